@@ -1,0 +1,2 @@
+class CannotFit(Exception):
+    """The data or settings rule out a model. The message says why, and what to do about it."""
