@@ -1,0 +1,65 @@
+"""The three LSTMs of Lin et al. (2022). They differ in how searches enter the network."""
+
+from typing import Self
+
+import numpy as np
+
+from modeling.air import network
+from modeling.air.decision import Decision
+from modeling.air.model import Forecast, Levels, Model, Task
+from modeling.air.panel import Array, Panel
+from modeling.air.sequences import Sequences, weeks
+from modeling.progress import Progress
+
+EMBEDDING_SIZE = 50
+
+
+class Lstm(Model):
+    """Searches go in as they are."""
+
+    learns_dictionary = False
+
+    def fit(self, task: Task, progress: Progress) -> Self:
+        self.sequences_ = Sequences.learn(task.panel)
+        sensors, searches = self.sequences_.daily(task.panel)
+        self.shape_ = network.Shape(
+            sensors.shape[2], searches.shape[2], self.embed(task.queries), self.learns_dictionary
+        )
+        training, validation = (
+            network.Examples(weeks(sensors, rows), weeks(searches, rows), task.elevated[rows])
+            for rows in (task.training, task.validation)
+        )
+        self.weights_ = network.train(
+            self.shape_, training, validation, self.settings.seed, progress
+        )
+        scores = network.score(self.shape_, self.weights_, validation.sensors, validation.searches)
+        self.decision_ = Decision.learn(scores, validation.elevated)
+        return self
+
+    def predict(self, panel: Panel, levels: Levels) -> Forecast:
+        everywhere = np.ones(panel.shape, dtype=bool)
+        inputs = (weeks(daily, everywhere) for daily in self.sequences_.daily(panel))
+        scores = network.score(self.shape_, self.weights_, *inputs)
+        return self.decision_.forecast(scores.reshape(panel.shape))
+
+    def embed(self, queries: list[str]) -> Array | None:
+        return None
+
+
+class EmbeddingLstm(Lstm):
+    """Each day's searches are multiplied by the terms' embeddings (the paper's LSTM-GloVe)."""
+
+    def embed(self, queries: list[str]) -> Array | None:
+        if not queries:
+            return None
+        from modeling.text.pretrained import embed
+
+        # The leading singular directions keep the most of the terms' cosine similarities.
+        terms, strengths, _ = np.linalg.svd(embed(queries, self.settings.encoder), False)
+        return (terms * strengths)[:, :EMBEDDING_SIZE].astype(np.float32)
+
+
+class DictionaryLstm(EmbeddingLstm):
+    """The embeddings first pass through a learned layer of 100 rectified units (DL-LSTM)."""
+
+    learns_dictionary = True
