@@ -1,0 +1,43 @@
+"""The flu models on offer. The web process reads this file, so it imports nothing heavy."""
+
+from dataclasses import dataclass
+
+DEFAULT = "blend"
+BASELINE = "last-week"
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    """A model named `a-b` is the `fit` function of `modeling/flu/models/a_b.py`."""
+
+    summary: str
+    uses_searches: bool = True
+    refit_weeks: int | None = None
+    """How often a backtest refits it. None is the papers' rule: each 1 September."""
+
+
+MODELS = {
+    "blend": ModelInfo(
+        "Moves the newest report by what searches, other places and the calendar suggest.",
+        refit_weeks=13,
+    ),
+    "last-week": ModelInfo(
+        "Repeats the newest report: the baseline that any model has to beat.",
+        uses_searches=False,
+        refit_weeks=13,
+    ),
+    "en": ModelInfo("A weighted sum of searches, fitted to each place alone (elastic net)."),
+    "mten": ModelInfo("An elastic net on searches in which all places share one set of queries."),
+    "gp": ModelInfo("A smooth curve through searches, for each place alone (Gaussian process)."),
+    "mtgp": ModelInfo("A Gaussian process on searches in which places learn from each other."),
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: str = DEFAULT
+    train_years: int | None = None
+    """Train on at most this many years. None is all of them."""
+    report_lag: int = 1
+    """An estimate reads no report that is fewer than this many weeks old."""
+    seed: int = 0

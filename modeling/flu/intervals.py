@@ -1,0 +1,49 @@
+"""Intervals from past errors: learn how their size varies, then take quantiles of the rest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from modeling.flu.estimates import LEVELS
+
+PRIOR_ERRORS = 20
+"""How many errors the first guess is worth. It decides the interval while real ones are few."""
+
+
+@dataclass(frozen=True)
+class Spread:
+    """error = exp(signs · slopes) × a draw from one distribution, whose quantiles are kept."""
+
+    slopes: np.ndarray
+    quantiles: np.ndarray
+
+    def offsets(self, signs: np.ndarray) -> np.ndarray:
+        """(rows, LEVELS): what to add to each estimate."""
+        return np.outer(_size(signs, self.slopes), self.quantiles)
+
+
+def fit_spread(errors: np.ndarray, signs: np.ndarray, guess: float) -> Spread:
+    """`errors` are truth less estimate, `signs` (rows, k) may foretell their size and are 0 when
+    typical, and `guess` is a likely mean size.
+    """
+    design = np.column_stack([np.ones(len(errors)), signs])
+    sizes = np.abs(errors) / guess
+    # Fisher scoring for a gamma regression with a log link, whose Hessian is constant.
+    inverse = np.linalg.inv(design.T @ design + PRIOR_ERRORS * np.eye(design.shape[1]))
+    slopes = np.zeros(design.shape[1])
+    for _ in range(15):
+        surprise = np.minimum(sizes / np.exp(design @ slopes), 6) - 1
+        slopes += inverse @ (design.T @ surprise - PRIOR_ERRORS * slopes)
+
+    shares = np.linspace(-1, 1, PRIOR_ERRORS + 2)[1:-1]
+    laplace = -np.sign(shares) * np.log(1 - np.abs(shares)) * guess * np.exp(slopes[0])
+    draws = np.concatenate([errors / _size(signs, slopes[1:]), laplace])
+    levels = np.array(list(LEVELS.values()))
+    quantiles = np.quantile(draws, levels, method="weibull")
+    # However biased the past errors are, an interval holds its own estimate.
+    side = np.sign(levels - 0.5)
+    return Spread(slopes[1:], side * np.maximum(side * quantiles, 0))
+
+
+def _size(signs: np.ndarray, slopes: np.ndarray) -> np.ndarray:
+    return np.exp((signs @ slopes).clip(-3, 3))

@@ -1,0 +1,129 @@
+"""What turns a regression on searches into a model: intervals, surges and missing searches."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from modeling.flu.estimates import Estimates
+from modeling.flu.intervals import Spread, fit_spread
+from modeling.flu.panel import Panel, pick
+from modeling.flu.search_tasks import Scaling, Tasks, prepare
+from modeling.flu.series import days_apart, days_from_new_year, mean
+from modeling.flu.surges import USUAL_WEEKS, SearchRange, fit_search_range
+from modeling.progress import Progress
+
+TYPICAL_ERROR = 0.1
+"""In √ILI, as a share of the place's level."""
+
+
+class Regression(Protocol):
+    def predict(self, x: np.ndarray) -> np.ndarray:
+        """From (weeks, places, queries) to (weeks, places), on the scales of `Tasks`."""
+
+
+Fitted = tuple[Regression, np.ndarray]
+"""A regression, and its (weeks, places) estimates of training weeks that it had not seen."""
+
+
+@dataclass(frozen=True)
+class PlaceByPlace:
+    regressions: list[Regression]
+
+    def predict(self, x: np.ndarray) -> np.ndarray:
+        return np.hstack([one.predict(x[:, [place]]) for place, one in enumerate(self.regressions)])
+
+
+def place_by_place(regress: Callable[[Tasks], Fitted], tasks: Tasks, progress: Progress) -> Fitted:
+    fits = []
+    for place, name in enumerate(tasks.places):
+        progress(place / len(tasks.places), f"Fitting {name}")
+        fits.append(regress(tasks.alone(place)))
+    return PlaceByPlace([one for one, _ in fits]), np.hstack([held_out for _, held_out in fits])
+
+
+@dataclass(frozen=True)
+class UsualSeason:
+    """The answer without searches, for models that must not read the season's reports."""
+
+    places: list[str]
+    days: np.ndarray
+    ili: np.ndarray
+
+    def quantiles(self, known: Panel) -> np.ndarray:
+        distance = days_apart(self.days, days_from_new_year(known.weeks[-1:]))
+        nearest = np.argsort(distance, kind="stable")
+        ili = pick(self.ili, self.places, known.places, axis=1)[nearest]
+        rows = []
+        for own in ili.T:
+            # A place with no history of its own borrows everybody's.
+            past = self.ili[nearest].ravel() if np.isnan(own).all() else own
+            past = np.log(past[~np.isnan(past)])
+            past = past[: max(len(past) // 10, 8)]
+            centre = np.median(past)
+            spread = fit_spread(past - centre, np.empty((len(past), 0)), guess=0.4)
+            rows.append(np.exp(centre + spread.quantiles))
+        return np.array(rows)
+
+
+@dataclass(frozen=True)
+class SearchModel:
+    places: list[str]
+    queries: list[str]
+    scaling: Scaling
+    regression: Regression
+    range: SearchRange
+    spread: Spread
+    place_errors: np.ndarray
+    usual: UsualSeason
+
+    def relative_roots(self, searches: np.ndarray) -> np.ndarray:
+        """(weeks, places): √ILI over the place's level, NaN where most searches are missing."""
+        known = self.scaling.width > 0
+        present = (known & ~np.isnan(searches)).sum(axis=2) > known.sum(axis=1) / 2
+        x = self.scaling.inputs(self.range.tame(searches))
+        return np.where(present, self.scaling.relative_root(self.regression.predict(x)), np.nan)
+
+    def predict(self, known: Panel) -> Estimates:
+        searches = known[-USUAL_WEEKS - 1 :].searches_for(self.places, self.queries)
+        root = self.relative_roots(searches)[-1]
+        roots = root[:, None] + self.spread.offsets(_signs(root, self.place_errors))
+        ili = (roots.clip(min=0) * self.scaling.level[:, None]) ** 2
+        quantiles = pick(ili, self.places, known.places)
+        used = ~np.isnan(quantiles[:, 0])
+        if not used.all():
+            quantiles[~used] = self.usual.quantiles(known)[~used]
+        unusual = pick(self.range.unusual(searches).astype(float), self.places, known.places) == 1
+        return Estimates(quantiles, used, used & unusual)
+
+
+def fit_search_model(train: Panel, regress: Callable[[Tasks], Fitted]) -> SearchModel:
+    tasks = prepare(train)
+    return calibrate(train, tasks, *regress(tasks))
+
+
+def calibrate(
+    train: Panel, tasks: Tasks, regression: Regression, held_out: np.ndarray
+) -> SearchModel:
+    roots = tasks.scaling.relative_root(held_out)
+    errors = tasks.scaling.relative_root(tasks.y) - roots
+    seen = ~np.isnan(errors)
+    sizes, weeks = np.nan_to_num(mean(np.abs(errors))), seen.sum(axis=0)
+    typical = np.abs(errors[seen]).mean() + 1e-6
+    place_errors = (sizes * weeks + typical * 13) / (weeks + 13) / typical
+    spread = fit_spread(errors[seen], _signs(roots, place_errors)[seen], TYPICAL_ERROR)
+    return SearchModel(
+        places=tasks.places,
+        queries=train.queries,
+        scaling=tasks.scaling,
+        regression=regression,
+        range=fit_search_range(tasks.searches),
+        spread=spread,
+        place_errors=place_errors,
+        usual=UsualSeason(train.places, days_from_new_year(train.weeks), train.ili),
+    )
+
+
+def _signs(roots: np.ndarray, place_errors: np.ndarray) -> np.ndarray:
+    return np.log(np.stack(np.broadcast_arrays(roots, place_errors), axis=-1))
