@@ -1,0 +1,59 @@
+"""What an inspection found, on one scale for any city: 0 is usual, and higher is worse."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from modeling.venues.data import FINDINGS, ROUTINE
+
+MEASURES = [*FINDINGS, "grade"]
+GRADE_SMOOTHING = 5
+
+
+@dataclass(frozen=True)
+class Measures:
+    """Learnt from the training results, so no grading scheme has to be declared."""
+
+    scores: np.ndarray  # each score seen, ascending
+    score_ranks: np.ndarray  # and its percentile, counted from the good end
+    higher_is_worse: bool
+    grade_rates: dict[str, float]
+    usual: np.ndarray  # (follow-up or routine, measure)
+    spread: np.ndarray
+
+    @classmethod
+    def fit(cls, results: pd.DataFrame) -> "Measures":
+        ranks = results.score.rank(pct=True)
+        higher_is_worse = not ranks[results.failed == 1].mean() < ranks[results.failed == 0].mean()
+        by_score = (ranks if higher_is_worse else 1 - ranks).groupby(results.score).first()
+        graded = results[results.grade != ""].groupby("grade").failed
+        prior = GRADE_SMOOTHING * results.failed.mean()
+        unscaled = cls(
+            by_score.index.to_numpy(),
+            by_score.to_numpy(),
+            higher_is_worse,
+            ((graded.sum() + prior) / (graded.size() + GRADE_SMOOTHING)).to_dict(),
+            usual=np.zeros((2, len(MEASURES))),
+            spread=np.ones(len(MEASURES)),
+        )
+        raw = unscaled._raw(results)
+        routine = results.kind == ROUTINE
+        usual = raw.groupby(routine).mean().reindex([False, True]).fillna(raw.mean())
+        # A finding that never varied in training says nothing; NaN turns it off in `of`.
+        spread = raw.std().where(raw.nunique() > 1)
+        return replace(unscaled, usual=usual.to_numpy(), spread=spread.to_numpy())
+
+    def of(self, results: pd.DataFrame) -> np.ndarray:
+        """(result, measure) in standard deviations from its kind's mean; 0 where unrecorded."""
+        usual = self.usual[(results.kind == ROUTINE).to_numpy(dtype=int)]
+        return np.nan_to_num((self._raw(results).to_numpy() - usual) / self.spread)
+
+    def _raw(self, results: pd.DataFrame) -> pd.DataFrame:
+        raw = results[FINDINGS].assign(score=np.nan)
+        if len(self.scores):
+            ranks = np.interp(results.score, self.scores, self.score_ranks)
+            raw["score"] = np.where(results.score.isna(), np.nan, ranks)
+        for count in "critical_violations", "other_violations":
+            raw[count] = np.sqrt(raw[count].clip(lower=0))
+        return raw.assign(grade=results.grade.map(self.grade_rates).astype(float))
