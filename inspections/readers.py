@@ -1,0 +1,93 @@
+"""Files of food venues, their inspections, and complaints."""
+
+from surveillance.sources.reading import (
+    Choice,
+    Column,
+    Day,
+    Flag,
+    Identifier,
+    Moment,
+    Number,
+    Reader,
+    Rows,
+    Text,
+)
+
+_VENUE_ID = Column("venue_id", Identifier(), ["business_id", "facility_id"], required=True)
+_ADDRESS = Column("address", Text(), ["street_address"])
+_POSITION = [
+    Column("latitude", Number(-90, 90), ["lat"]),
+    Column("longitude", Number(-180, 180), ["lon", "lng", "long"]),
+]
+_VIOLATIONS = Number(0, 1000, whole=True)
+_STATUSES = Choice({"active": ["open"], "closed": ["inactive", "out of business"]})
+_KINDS = Choice(
+    {"routine": ["canvass"], "complaint": [], "reinspection": ["follow-up"], "other": []}
+)
+
+
+def _settle_position(rows: Rows) -> None:
+    """Half a position is none, and 0,0 is what geocoders write when they fail."""
+    names = [column.name for column in _POSITION if column.name in rows.frame]
+    if len(names) == 1:
+        del rows.frame[names[0]]
+        rows.notes.append("Positions are ignored, as they need both latitude and longitude.")
+    elif names:
+        position = rows.frame[names]
+        unknown = position.isna().any(axis="columns") | (position == 0).all(axis="columns")
+        rows.frame.loc[unknown, names] = float("nan")
+        blanked = [lines for name in names for lines in rows.blanked.get(name, [])]
+        if blanked:
+            rows.blanked.update(dict.fromkeys(names, blanked))
+
+
+READERS = [
+    Reader(
+        dataset="venues",
+        label="venues",
+        columns=[
+            _VENUE_ID,
+            Column("name", Text(), ["venue_name", "business_name", "facility_name"]),
+            _ADDRESS,
+            Column("city", Text(), ["town"]),
+            Column("postal_code", Identifier(), ["zip", "zip_code", "postcode"]),
+            *_POSITION,
+            Column("cuisine", Text()),
+            Column("permit_type", Text()),
+            Column("risk_category", Text(), ["risk"]),
+            Column("status", _STATUSES),
+        ],
+        key=["venue_id"],
+        foreign=["inspection_id", "inspection_date", "complaint_id", "received_at"],
+        steps=[_settle_position],
+    ),
+    Reader(
+        dataset="inspections",
+        label="inspections",
+        columns=[
+            Column("inspection_id", Identifier(), required=True),
+            _VENUE_ID,
+            Column("date", Day(), ["inspection_date"], required=True),
+            Column("kind", _KINDS, ["inspection_type", "type"]),
+            Column("score", Number(-1000, 1000)),
+            Column("grade", Text()),
+            Column("critical_violations", _VIOLATIONS),
+            Column("other_violations", _VIOLATIONS),
+            Column("failed", Flag()),
+        ],
+        key=["inspection_id"],
+    ),
+    Reader(
+        dataset="complaints",
+        label="complaints",
+        columns=[
+            Column("complaint_id", Identifier(), required=True),
+            Column("received_at", Moment(), ["received", "date_received", "date"], required=True),
+            Column("descriptor", Text(), ["description"]),
+            _ADDRESS,
+            *_POSITION,
+        ],
+        key=["complaint_id"],
+        steps=[_settle_position],
+    ),
+]

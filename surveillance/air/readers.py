@@ -1,0 +1,160 @@
+"""Files of daily monitor readings and daily weather."""
+
+import numpy as np
+import pandas as pd
+
+from surveillance.air import units
+from surveillance.sources.reading import Choice, Column, Label, Number, Question, Reader, Rows
+from surveillance.sources.reading.series import DATE, LOCATION
+
+_NO_READING = (-999.0, -9999.0)
+_POLLUTANTS = Choice(
+    {"O3": ["ozone"], "NO2": ["nitrogen dioxide"], "PM2.5": ["fine particles"]}, categorical=True
+)
+_UNITS = Choice(
+    {
+        units.PPB: ["parts per billion", "ppbv"],
+        units.PPM: ["parts per million", "ppmv"],
+        units.MICROGRAMS: ["ug/m3", "ug/m3 LC", "µg/m³ LC", "micrograms/cubic meter (LC)"],
+    },
+    categorical=True,
+)
+# In canonical units. Instruments read a little below zero in clean air.
+_LOWEST_READING = -20
+_HIGHEST_READINGS = {"O3": 1000, "NO2": 3000, "PM2.5": 5000}
+
+_TEMPERATURES = {
+    "temp_max": ["max_temp", "temperature_max", "max_temperature", "tmax"],
+    "temp_mean": ["mean_temp", "temperature_mean", "mean_temperature", "temp_avg", "tavg"],
+    "dew_point": ["dew_point_mean"],
+}
+_COLDEST_C, _HOTTEST_C = -90, 60
+_DEGREES = Choice({"C": ["Celsius"], "F": ["Fahrenheit"]})
+
+
+def _settle_units(rows: Rows) -> None:
+    """Give every reading a unit, asking for one where the file has none."""
+    frame = rows.frame
+    stated = frame["unit"].astype("str") if "unit" in frame else pd.Series("", frame.index)
+    unstated = stated == ""
+    if unstated.any():
+        # One answer can't serve gases and particles alike, and particles have only one unit.
+        gases = unstated & (frame["pollutant"] != "PM2.5")
+        asked = gases if gases.any() else unstated
+        pollutant = frame["pollutant"][asked].iloc[0]
+        answer = _UNITS.find(rows.options.unit or "")
+        if answer not in units.units_of(pollutant):
+            raise Question(
+                f"{rows.locate_first(asked, 'value')}: this {pollutant} reading has no unit. "
+                "Say which unit it is in, or give it in a “unit” column.",
+                "unit",
+                {unit: unit for unit in units.units_of(pollutant)},
+            )
+        stated = stated.mask(unstated, units.MICROGRAMS).mask(asked, answer)
+    frame["unit"] = stated
+
+
+def _convert_readings(rows: Rows) -> None:
+    for pollutant, highest in _HIGHEST_READINGS.items():
+        canonical = units.CANONICAL_UNITS[pollutant]
+        for unit in _UNITS.spellings:
+            these = (rows.frame["pollutant"] == pollutant) & (rows.frame["unit"] == unit)
+            if not these.any():
+                continue
+            if unit not in units.units_of(pollutant):
+                rows.reject(these, "unit", f"{pollutant} is measured in {canonical}")
+                continue
+            if unit == units.MICROGRAMS != canonical:
+                rows.notes.append(f"{pollutant} is converted from {unit} to {canonical} at 25 °C.")
+            values = units.to_canonical(rows.frame["value"][these].to_numpy(), pollutant, unit)
+            rows.frame.loc[these, "value"] = values
+            rows.reject(
+                these & ~rows.frame["value"].between(_LOWEST_READING, highest),
+                "value",
+                f"read in {unit}, this is outside what {pollutant} can be "
+                f"({_LOWEST_READING} to {highest:,} {canonical})",
+            )
+    del rows.frame["unit"]
+
+
+def _temperature_columns() -> list[Column]:
+    """Each temperature in Celsius, in Fahrenheit, and with no unit in its heading."""
+    return [
+        Column(name + suffix, Number(missing=_NO_READING), [alias + suffix for alias in aliases])
+        for name, aliases in _TEMPERATURES.items()
+        for suffix in ("_c", "_f", "")
+    ]
+
+
+def _convert_temperatures(rows: Rows) -> None:
+    for name in _TEMPERATURES:
+        celsius = f"{name}_c"
+        given = [each for each in (celsius, f"{name}_f", name) if each in rows.frame]
+        if not given:
+            continue
+        degrees = np.full(len(rows.frame), np.nan)
+        for column in given:
+            values = rows.frame[column].to_numpy()
+            if column != celsius and (column != name or _ask_scale(rows, column) == "F"):
+                values = units.fahrenheit_to_celsius(values)
+            rows.frame[column] = values
+            rows.blank(
+                (values < _COLDEST_C) | (values > _HOTTEST_C),
+                column,
+                f"outside {_COLDEST_C} to {_HOTTEST_C} °C; check the unit in the heading",
+            )
+            degrees = np.where(np.isnan(degrees), rows.frame.pop(column), degrees)
+            rows.blanked[celsius] += rows.blanked.pop(column)
+        rows.frame[celsius] = degrees
+        rows.cells[celsius] = rows.cells[given[0]]
+    rows.drop(rows.frame.drop(columns=["location", "date"]).isna().all(axis="columns"))
+
+
+def _ask_scale(rows: Rows, column: str) -> str:
+    if scale := _DEGREES.find(rows.options.unit or ""):
+        return scale
+    raise Question(
+        f"The column “{rows.cells[column].heading}” has no unit. Say which it is in, "
+        f"or rename it {column}_c or {column}_f.",
+        "unit",
+        {"C": "Degrees Celsius", "F": "Degrees Fahrenheit"},
+    )
+
+
+_WEATHER = [
+    *_temperature_columns(),
+    Column(
+        "humidity_percent",
+        Number(0, 100, percent=True, missing=_NO_READING),
+        ["humidity", "humidity_pct", "relative_humidity", "relative_humidity_percent", "rh"],
+    ),
+]
+
+READERS = [
+    Reader(
+        dataset="monitors",
+        label="monitor readings",
+        columns=[
+            LOCATION,
+            DATE,
+            Column("pollutant", _POLLUTANTS, ["parameter"], required=True),
+            Column("site", Label(), ["site_id", "monitor", "monitor_id", "station", "site_name"]),
+            Column("value", Number(missing=_NO_READING), ["concentration"], required=True),
+            Column("unit", _UNITS, ["units"]),
+        ],
+        # The unit is in the key only until it is converted, so that a bad one rejects its row.
+        key=["location", "date", "pollutant", "site", "unit"],
+        measures=["value"],
+        steps=[_settle_units, _convert_readings],
+        output=["location", "date", "pollutant", "site", "value"],
+    ),
+    Reader(
+        dataset="weather",
+        label="daily weather",
+        columns=[LOCATION, DATE, *_WEATHER],
+        key=["location", "date"],
+        measures=[column.name for column in _WEATHER],
+        steps=[_convert_temperatures],
+        output=["location", "date", "temp_max_c", "temp_mean_c", "humidity_percent", "dew_point_c"],
+    ),
+]

@@ -1,0 +1,36 @@
+"""Files of influenza-like illness (ILI)."""
+
+import pandas as pd
+
+from surveillance.sources.reading import Column, Day, Number, Reader, Rows
+from surveillance.sources.reading.series import LOCATION, WEEK_SPELLINGS, align_to_weeks
+
+
+def _check_weeks(rows: Rows) -> None:
+    align_to_weeks(rows, "week_ending")
+    if "issued" in rows.frame:
+        week_start = rows.frame["week_ending"] - pd.Timedelta(days=6)
+        rows.reject(rows.frame["issued"] < week_start, "issued", "before the week that it reports")
+
+
+READERS = [
+    Reader(
+        dataset="ili",
+        label="ILI reports",
+        columns=[
+            LOCATION,
+            Column("week_ending", Day(), [*WEEK_SPELLINGS, "date"], required=True),
+            Column("issued", Day(), ["issue_date", "release_date", "released"]),
+            Column(
+                "ili_percent",
+                Number(0, 100, percent=True),
+                ["% ILI", "ili_pct", "ili_percentage", "% weighted ILI", "wili", "ili"],
+                required=True,
+            ),
+        ],
+        key=["location", "week_ending", "issued"],
+        measures=["ili_percent"],
+        steps=[_check_weeks],
+        output=["location", "week_ending", "issued", "ili_percent"],
+    )
+]

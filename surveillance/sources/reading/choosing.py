@@ -1,0 +1,75 @@
+"""Find a file's header, and the reader that it calls for."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from .cells import clean
+from .files import open_grids
+from .outcomes import Options, Reading, Refusal, quote, quote_some
+from .reader import Match, Reader
+from .table import Grid, cut_table
+
+
+@dataclass(frozen=True)
+class Header:
+    grid: Grid
+    line: int
+    headings: list[str]
+    match: Match
+
+    @property
+    def merit(self) -> tuple[bool, int, int, int]:
+        lacks = len(self.match.lacks)
+        # Where nothing is recognised, the widest row is the likeliest header.
+        return not lacks, self.match.score, len(self.headings) if lacks else 0, -lacks
+
+
+def read(content: bytes, readers: Sequence[Reader], options: Options = Options()) -> Reading:  # noqa: B008
+    """Read a CSV file, plain or gzipped, or an Excel workbook, with the reader that fits it."""
+    headers = [
+        header for grid in open_grids(content, options) for header in _headers(grid, readers)
+    ]
+    best = max(headers, key=lambda header: header.merit, default=None)
+    if best is None or best.match.lacks:
+        raise Refusal(_why_nothing_fits(best, readers))
+    table = cut_table(best.grid, best.line, best.headings)
+    reading = best.match.reader.read(table, best.match, options)
+    if all(reader.dataset != reading.dataset for reader in readers):
+        found = reading.dataset.replace("-", " ")
+        raise Refusal(f"The file holds {found}, but {_labels(readers)} are needed here.")
+    if sheets := sorted({header.grid.sheet_name for header in headers} - {best.grid.sheet_name}):
+        reading.notes.append(
+            f"Only the sheet {quote(best.grid.sheet_name)} is read, not {quote_some(sheets)}."
+        )
+    return reading
+
+
+def _headers(grid: Grid, readers: Sequence[Reader]) -> Iterator[Header]:
+    """Each row and reader that could be the header, down to the first row that fits one."""
+    for line, cells in grid.top():
+        headings = [clean(cell) for cell in cells]
+        while headings and not headings[-1]:
+            headings.pop()
+        if not headings:
+            continue
+        matches = [match for reader in readers if (match := reader.match(headings))]
+        yield from (Header(grid, line, headings, match) for match in matches)
+        if not all(match.lacks for match in matches):
+            return
+
+
+def _why_nothing_fits(nearest: Header | None, readers: Sequence[Reader]) -> str:
+    if nearest is None:
+        return f"The file has no header that fits {_labels(readers)}."
+    found = f"Line {nearest.line} has the columns {quote_some(nearest.headings)}"
+    if not nearest.match.score:
+        return f"No header is recognised. {found}. Add or rename columns to fit {_labels(readers)}."
+    return (
+        f"The file fits no known format. {found}. The nearest format is "
+        f"{nearest.match.reader.label}, which also needs: {'; '.join(nearest.match.lacks)}. "
+        "Add or rename columns."
+    )
+
+
+def _labels(readers: Sequence[Reader]) -> str:
+    return " or ".join(dict.fromkeys(reader.label for reader in readers))

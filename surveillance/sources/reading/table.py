@@ -1,0 +1,115 @@
+"""The rows below a header, as text, without what people put around their data."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from . import limits
+from .cells import Cells, clean_all, to_numpy
+from .outcomes import Refusal, locate, quote
+
+# The line on which a row starts, and its cells.
+Record = tuple[int, list[str]]
+
+_CELLS_PER_BATCH = 200_000
+_TOTALS = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
+_ONE_WORD = re.compile(r"\w[\w./-]*")
+_LONGEST_FOOTER = 50
+
+
+@dataclass
+class Table:
+    lines: np.ndarray
+    columns: list[Cells]
+    # Each row's first value to the right of the last heading, if it has one.
+    overflow: Cells
+    grid: "Grid"
+    notes: list[str] = field(default_factory=list)
+
+
+class Grid(ABC):
+    """One way to see a file as rows of cells: a separator, or a sheet of a workbook."""
+
+    # Set where commas part the cells or numbers are stored as such: there, 1.234 is not 1234.
+    expects_decimal_point = True
+    # Set where a cell that shows 2.5% may hold 0.025.
+    may_hold_fractions = False
+    sheet_name = ""
+
+    @abstractmethod
+    def records_below(self, header_line: int) -> Iterator[Record]: ...
+
+    def top(self) -> Iterator[Record]:
+        """The rows that could be the header."""
+        return islice(self.records_below(0), limits.MAX_HEADER_ROW)
+
+    def below(self, header_line: int, width: int) -> tuple[np.ndarray, list[pa.ChunkedArray]]:
+        """Line numbers, then `width` dictionary-encoded columns and one for the overflow."""
+        records = self.records_below(header_line)
+        lines: list[np.ndarray] = [np.empty(0, np.int64)]
+        chunks: list[list[pa.Array]] = [[] for _ in range(width + 1)]
+        while batch := list(islice(records, _CELLS_PER_BATCH // width)):
+            lines.append(np.array([line for line, _ in batch]))
+            rows = [_fit(cells, width) for _, cells in batch]
+            for column, texts in zip(chunks, zip(*rows, strict=True), strict=True):
+                column.append(pa.array(texts, pa.string()).dictionary_encode())
+        encoded = pa.dictionary(pa.int32(), pa.string())
+        return np.concatenate(lines), [pa.chunked_array(column, encoded) for column in chunks]
+
+
+def _fit(cells: list[str], width: int) -> list[str]:
+    if len(cells) <= width:
+        return cells + [""] * (width + 1 - len(cells))
+    return [*cells[:width], next(filter(str.strip, cells[width:]), "")]
+
+
+def cut_table(grid: Grid, header_line: int, headings: list[str]) -> Table:
+    lines, arrays = grid.below(header_line, len(headings))
+    columns = [
+        _to_cells(heading, array, lines)
+        for heading, array in zip([*headings, ""], arrays, strict=True)
+    ]
+    is_data = ~_all_equal(columns, [""] * len(columns)) & ~_all_equal(columns, headings)
+    notes = []
+    for row in np.flatnonzero(is_data)[: -_LONGEST_FOOTER - 1 : -1]:
+        texts = [cells[row] for cells in columns]
+        if not _is_footer(texts):
+            break
+        is_data[row] = False
+        notes.append(f"{locate(lines[row])} is not data and is ignored: {quote(texts[0])}.")
+    if not is_data.any():
+        raise Refusal(f"There are no rows below the header on line {header_line}.")
+    if not is_data.all():
+        lines, columns = lines[is_data], [cells.keep(is_data) for cells in columns]
+    return Table(lines, columns[:-1], columns[-1], grid, notes[::-1])
+
+
+def _to_cells(heading: str, array: pa.ChunkedArray, lines: np.ndarray) -> Cells:
+    encoded = array.combine_chunks()
+    codes = to_numpy(encoded.indices)
+    too_long = to_numpy(pc.utf8_length(encoded.dictionary)) > limits.MAX_CELL_CHARACTERS
+    if too_long.any():
+        raise limits.cell_too_long(lines[too_long[codes].argmax()], heading)
+    return Cells(heading, clean_all(encoded.dictionary), codes)
+
+
+def _all_equal(columns: list[Cells], texts: list[str]) -> np.ndarray:
+    """The rows that start with `texts`: empty rows, or the header again where files were joined."""
+    rows = np.ones(len(columns[0].codes), bool)
+    for cells, text in zip(columns, texts, strict=False):
+        rows &= cells.equal_to(text)
+        if not rows.any():
+            break
+    return rows
+
+
+def _is_footer(texts: list[str]) -> bool:
+    """A totals row or a remark. A single word alone in a row may be an id, so it stays."""
+    first, *rest = texts
+    return bool(_TOTALS.fullmatch(first)) or not (any(rest) or _ONE_WORD.fullmatch(first))

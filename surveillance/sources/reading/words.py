@@ -1,0 +1,110 @@
+"""Text, ids, labels and keywords."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from unicodedata import normalize
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from . import limits
+from .cells import Cells, matches, simplify, to_numpy
+from .columns import MISSING, Context, Parsed
+
+_FLAGS = {"1": 1.0, "yes": 1.0, "y": 1.0, "true": 1.0, "t": 1.0}
+_FLAGS |= {"0": 0.0, "no": 0.0, "n": 0.0, "false": 0.0, "f": 0.0}
+
+
+@dataclass(frozen=True)
+class Text:
+    longest: int = limits.MAX_CELL_CHARACTERS
+
+    def parse(self, cells: Cells, context: Context) -> Parsed:
+        return _checked(cells.texts, _too_long(cells.texts, self.longest))
+
+
+@dataclass(frozen=True)
+class Identifier:
+    """Text that spreadsheets and pandas mistake for a number."""
+
+    longest: int = limits.MAX_LABEL_CHARACTERS
+
+    def parse(self, cells: Cells, context: Context) -> Parsed:
+        texts = cells.texts
+        if matches(texts, r"^(\d+\.0)?$").all():
+            texts = pc.replace_substring(texts, ".0", "")
+        rounded = matches(texts, r"^\d([.,]\d+)?[eE]\+\d+$")
+        cause = "a spreadsheet has rounded this id; format the column as text and export it again"
+        return _checked(texts, _too_long(texts, self.longest) | {cause: rounded})
+
+
+@dataclass(frozen=True)
+class Label:
+    """A name that many rows share. Spellings that differ by case take the first one seen."""
+
+    lower: bool = False
+
+    def parse(self, cells: Cells, context: Context) -> Parsed:
+        faults = _too_long(cells.texts, limits.MAX_LABEL_CHARACTERS)
+        texts = _checked(cells.texts, faults).values
+        return Parsed(unify([self.spell(text) for text in texts], str.casefold), faults)
+
+    def spell(self, text: str) -> str:
+        return " ".join((text.lower() if self.lower else text).split())
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One of a few keywords, each given with its other spellings."""
+
+    spellings: Mapping[str, Sequence[str]]
+    categorical: bool = False
+
+    def parse(self, cells: Cells, context: Context) -> Parsed:
+        words = [self.find(text) for text in cells.texts.to_pylist()]
+        unknown = (np.array(words) == "") & ~matches(cells.texts, MISSING)
+        values = pd.Categorical(words) if self.categorical else pd.array(words, dtype="str")
+        return Parsed(values, {f"not one of {', '.join(self.spellings)}": unknown})
+
+    def find(self, text: str) -> str:
+        """The keyword that a text spells, or nothing."""
+        return self._keywords.get(simplify(text), "")
+
+    @cached_property
+    def _keywords(self) -> dict[str, str]:
+        return {
+            simplify(spelling): keyword
+            for keyword, others in self.spellings.items()
+            for spelling in (keyword, *others)
+        }
+
+
+@dataclass(frozen=True)
+class Flag:
+    """Yes or no, as 1.0 or 0.0."""
+
+    def parse(self, cells: Cells, context: Context) -> Parsed:
+        words = pc.replace_substring_regex(cells.texts, r"[.,]0*([eE]\+?0+)?$", "").to_pylist()
+        values = np.array([_FLAGS.get(normalize("NFKC", word).lower(), np.nan) for word in words])
+        # An x may be a tick as well as the mark of a missing value.
+        missing = matches(cells.texts, MISSING) & ~matches(cells.texts, "^[xX]$")
+        return Parsed(values, {"not yes or no (1 or 0)": np.isnan(values) & ~missing})
+
+
+def unify(labels: Sequence[str], key: Callable[[str], str]) -> pd.Categorical:
+    """Labels with the same key all take the spelling of the first."""
+    first: dict[str, str] = {}
+    spelled = [first.setdefault(key(label), label) for label in labels]
+    return pd.Categorical(spelled, categories=list(first.values()))
+
+
+def _too_long(texts: pa.Array, longest: int) -> dict[str, np.ndarray]:
+    return {f"longer than {longest:,} characters": to_numpy(pc.utf8_length(texts)) > longest}
+
+
+def _checked(texts: pa.Array, faults: dict[str, np.ndarray]) -> Parsed:
+    bad = np.logical_or.reduce(list(faults.values()))
+    return Parsed(pd.array(pc.if_else(bad, "", texts), dtype="str"), faults)

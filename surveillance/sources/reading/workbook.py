@@ -1,0 +1,84 @@
+"""Excel workbooks."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from itertools import islice
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from . import limits
+from .outcomes import Options, Refusal
+from .table import Grid, Record
+
+_LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
+# Formats 9 and 10 are Excel's own 0% and 0.00%. A quoted or escaped % is only a suffix.
+_PERCENT_FORMAT = re.compile(rb'<xf [^>]*numFmtId="(9|10)"|formatCode="[^"]*[0#] ?%')
+_DAMAGED = "The workbook is damaged or cut short. Open it in Excel and save it again."
+
+
+class Sheet(Grid):
+    def __init__(self, sheet: CalamineSheet, decimal: str, may_hold_fractions: bool) -> None:
+        self.sheet = sheet
+        self.sheet_name = sheet.name
+        self.decimal = decimal
+        self.may_hold_fractions = may_hold_fractions
+
+    def records_below(self, header_line: int) -> Iterator[Record]:
+        rows = enumerate(self.sheet.iter_rows(), start=1)
+        for number, row in islice(rows, header_line, None):
+            yield number, [self._as_text(value) for value in row]
+
+    def _as_text(self, value: object) -> str:
+        if isinstance(value, float):
+            # Excel shows 15 digits; the rest is noise. The mark matches numbers typed as text.
+            return f"{value:.15g}".replace(".", self.decimal)
+        return str(value)
+
+
+def open_sheets(content: bytes, options: Options) -> Iterator[Grid]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            _check_archive(archive)
+            may_hold_fractions = _has_percent_format(archive)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        for entry in workbook.sheets_metadata:
+            if entry.visible == SheetVisibleEnum.Visible:
+                sheet = workbook.get_sheet_by_name(entry.name)
+                if sheet.height:
+                    yield Sheet(sheet, options.decimal or ".", may_hold_fractions)
+    except (zipfile.BadZipFile, zlib.error, CalamineError) as error:
+        raise Refusal(_DAMAGED) from error
+
+
+def _check_archive(archive: zipfile.ZipFile) -> None:
+    if "xl/workbook.xml" not in archive.namelist():
+        raise Refusal(
+            "This is a ZIP archive, not an Excel workbook (.xlsx). "
+            "Unpack it, or save the table as CSV."
+        )
+    limits.check_unpacked_size(sum(member.file_size for member in archive.infolist()))
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/"):
+            with archive.open(name) as member:
+                _check_extent(member.read(4096))
+
+
+def _check_extent(sheet_start: bytes) -> None:
+    """calamine holds every cell up to the last, so one stray value far away can fill the memory."""
+    if last := _LAST_CELL.search(sheet_start):
+        letters, row = last[1].decode(), int(last[2])
+        width = sum((ord(letter) - 64) * 26**power for power, letter in enumerate(letters[::-1]))
+        if width * row > limits.MAX_SHEET_CELLS:
+            raise Refusal(
+                f"A sheet reaches to cell {letters}{row}, which is more than "
+                f"{limits.MAX_SHEET_CELLS:,} cells. Delete the rows and columns beyond the "
+                "table, or save it as CSV."
+            )
+
+
+def _has_percent_format(archive: zipfile.ZipFile) -> bool:
+    styles = "xl/styles.xml"
+    return styles in archive.namelist() and bool(_PERCENT_FORMAT.search(archive.read(styles)))

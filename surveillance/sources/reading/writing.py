@@ -1,0 +1,60 @@
+"""CSV that is safe to open in a spreadsheet, and that `read` gives back unchanged."""
+
+import numbers
+from datetime import date
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .cells import FORMULA, rewrite
+
+_CELLS_PER_BATCH = 2_000_000
+
+
+def write_csv(frame: pd.DataFrame) -> bytes:
+    """The frame without its index, as UTF-8."""
+    parts = [",".join(_field(str(name)) for name in frame.columns).encode(), b"\n"]
+    columns = [_encode(values) for _, values in frame.items()]
+    step = _CELLS_PER_BATCH // max(len(columns), 1)
+    for start in range(0, len(frame), step):
+        fields = [column.slice(start, step).dictionary_decode() for column in columns]
+        lines = pc.binary_join_element_wise(*fields, ",", null_handling="replace")
+        batch = pa.ListArray.from_arrays([0, len(lines)], lines)
+        parts += [pc.binary_join(batch, "\n")[0].as_buffer(), b"\n"]
+    return b"".join(parts)
+
+
+def _encode(values: pd.Series) -> pa.DictionaryArray:
+    codes, distinct = pd.factorize(values)
+    if isinstance(distinct, pd.CategoricalIndex):
+        distinct = distinct.astype(distinct.categories.dtype)
+    return pa.DictionaryArray.from_arrays(codes, _fields(distinct), mask=codes < 0)
+
+
+def _fields(values: pd.Index) -> pa.Array:
+    if isinstance(values, pd.DatetimeIndex) and values.tz is None:
+        unit = "D" if values.is_normalized else "s"
+        return pa.array(values.to_numpy().astype(f"datetime64[{unit}]").astype(str), pa.string())
+    if values.dtype.kind in "iuf":
+        return pa.array(values.to_numpy()).cast(pa.string())
+    if isinstance(values.dtype, pd.StringDtype):
+        texts = pa.array(values.to_numpy(object), pa.string())
+        return rewrite(texts, f'^{FORMULA.pattern}|[",;\t\r\n]', _field)
+    return pa.array([_field(value) for value in values], pa.string())
+
+
+def _field(value: object) -> str:
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, bool):
+        return str(int(value))
+    if isinstance(value, numbers.Number):
+        return str(value).removesuffix(".0")
+    text = str(value)
+    if FORMULA.match(text):
+        text = f"'{text}"
+    # Semicolons and tabs are quoted too, as some spreadsheets split on them.
+    if any(character in text for character in '",;\t\r\n'):
+        return '"' + text.replace('"', '""') + '"'
+    return text
