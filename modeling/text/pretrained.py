@@ -11,15 +11,11 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
-from modeling.errors import CannotFit
 from modeling.progress import Progress, silent
+from modeling.text.base import EncoderUnavailable
 
 MAX_TOKENS = 128
 BATCH_SIZE = 64
-
-
-class EncoderUnavailable(CannotFit):
-    """The pretrained model is neither on this machine nor within reach."""
 
 
 class Pretrained:

@@ -1,0 +1,132 @@
+"""The torch side of the encoder: a linear head on mean-pooled states, trained end to end."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from sklearn.linear_model import LogisticRegression
+
+from modeling.progress import Progress, silent, within
+from modeling.text.base import Examples
+from modeling.text.pretrained import Pretrained
+from modeling.text.tokens import tidy
+
+EPOCHS = 5
+EPOCHS_HELD_OUT = 3
+BATCH_SIZE = 16
+LEARNING_RATE = 1e-4
+HEAD_LEARNING_RATE = 1e-3
+FROZEN_SHARE = 1 / 3
+PROBE_SIZE = 1000
+
+
+class Tuner:
+    """A pretrained network, of which the upper layers learn, and its head."""
+
+    def __init__(self, model_name: str, label_count: int, progress: Progress = silent) -> None:
+        self.base = Pretrained(model_name, progress)
+        config = self.base.network.config
+        self.head = torch.nn.Linear(config.hidden_size, label_count, device=self.base.device)
+        # The word table and lowest layers keep the languages aligned, and are most of the bytes.
+        lowest = int(config.num_hidden_layers * FROZEN_SHARE)
+        self.upper = {}
+        for name, tensor in self.base.network.named_parameters():
+            layer = re.search(r"\.(\d+)\.", name)
+            tensor.requires_grad = bool(layer and int(layer[1]) >= lowest)
+            if tensor.requires_grad:
+                self.upper[name] = tensor
+
+    @property
+    def trained(self) -> dict[str, torch.Tensor]:
+        return self.upper | dict(self.head.named_parameters(prefix="head"))
+
+    def export(self) -> dict[str, np.ndarray]:
+        return {name: t.detach().cpu().half().numpy() for name, t in self.trained.items()}
+
+    def restore(self, arrays: dict[str, np.ndarray]) -> None:
+        for name, tensor in self.trained.items():
+            tensor.data = torch.tensor(arrays[name]).to(tensor)
+
+    def scores(self, texts: np.ndarray, progress: Progress = silent) -> np.ndarray:
+        vectors = torch.from_numpy(self.base.encode(_readable(texts), progress))
+        with torch.inference_mode():
+            return self.head(vectors.to(self.base.device)).cpu().numpy().astype(float)
+
+    def train(
+        self, examples: Examples, held_out: np.ndarray, seed: int, progress: Progress
+    ) -> np.ndarray:
+        """Fine-tune, and return the scores of the held-out examples from before they were seen.
+
+        They join in for the last epochs, so calibrating costs neither labels nor a second fit.
+        An example's weight is its chance of being shown in an epoch.
+        """
+        rng = np.random.default_rng(seed)
+        shown = rng.random((EPOCHS, len(examples))) < examples.weights
+        shown[:EPOCHS_HELD_OUT, held_out] = False
+        self._probe(examples[rng.permutation(np.flatnonzero(shown[0]))[:PROBE_SIZE]])
+
+        tokens = self.base.tokenize(_readable(examples.texts))
+        lengths = np.array([len(ids) for ids in tokens])
+        targets = torch.tensor(examples.targets, dtype=torch.float32, device=self.base.device)
+        epochs = [_batches(np.flatnonzero(rows), lengths, rng) for rows in shown]
+        steps = self._descend(sum(map(len, epochs)))
+        with torch.random.fork_rng():
+            torch.manual_seed(seed)
+            for epoch, batches in enumerate(epochs):
+                if epoch == EPOCHS_HELD_OUT:
+                    unseen = self.scores(examples.texts[held_out])
+                report = within(progress, epoch / EPOCHS, (epoch + 1) / EPOCHS)
+                self.base.network.train()
+                for done, rows in enumerate(batches):
+                    report(done / len(batches), f"Fine-tuning, pass {epoch + 1} of {EPOCHS}")
+                    scores = self.head(self.base.pool([tokens[row] for row in rows]))
+                    loss = torch.nn.functional.binary_cross_entropy_with_logits(
+                        scores, targets[rows], reduction="sum"
+                    )
+                    (loss / BATCH_SIZE).backward()
+                    next(steps)
+                self.base.network.eval()
+        return unseen
+
+    def _probe(self, examples: Examples) -> None:
+        """Start the head at a logistic fit, as a random one would first wreck the features."""
+        vectors = self.base.encode(_readable(examples.texts))
+        penalty = 30 / (vectors**2).sum(axis=1).mean()
+        with torch.no_grad():
+            self.head.weight.zero_()
+            self.head.bias.zero_()
+            for label, target in enumerate(examples.targets.T):
+                if 0 < target.sum() < len(target):
+                    line = LogisticRegression(C=penalty, max_iter=500).fit(vectors, target)
+                    self.head.weight[label] = torch.from_numpy(line.coef_[0])
+                    self.head.bias[label] = float(line.intercept_[0])
+
+    def _descend(self, steps: int) -> Iterator[None]:
+        """AdamW steps, at a rate that rises for the first tenth and then falls to zero."""
+        optimizer = torch.optim.AdamW(
+            [
+                {"params": list(self.upper.values()), "lr": LEARNING_RATE},
+                {"params": list(self.head.parameters()), "lr": HEAD_LEARNING_RATE},
+            ],
+            fused=True,
+        )
+        schedule = torch.optim.lr_scheduler.LambdaLR(
+            optimizer, lambda step: min(10 * (step + 1), (steps - step) / 0.9) / steps
+        )
+        while True:
+            torch.nn.utils.clip_grad_norm_(self.trained.values(), 1.0)
+            optimizer.step()
+            schedule.step()
+            optimizer.zero_grad()
+            yield
+
+
+def _readable(texts: np.ndarray) -> list[str]:
+    return [tidy(text, mention="@", link="http") for text in texts]
+
+
+def _batches(rows: np.ndarray, lengths: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
+    """Batches of like length, so that little time goes on padding, in random order."""
+    rows = rows[np.argsort(lengths[rows] + rng.uniform(0, 3, len(rows)))]
+    return [rows[i : i + BATCH_SIZE] for i in rng.permutation(range(0, len(rows), BATCH_SIZE))]
