@@ -1,0 +1,84 @@
+"""Published estimates, which are kept as they were issued."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import ClassVar
+
+import pandas as pd
+from django.db import models, transaction
+from django.db.models import Q
+
+from modeling import frames
+from modeling.models import Run, Version
+from modeling.recipes import recipes
+
+
+class Estimate(models.Model):
+    """One estimate of one thing. A newer one supersedes it, but never overwrites it."""
+
+    KEY: ClassVar[list[str]]  # the fields that say what is estimated
+
+    run = models.ForeignKey(Run, models.PROTECT, related_name="+")
+    current = models.BooleanField(default=True)
+    replayed = models.BooleanField(
+        default=False,
+        help_text="Not issued at the time: what the live model says in a backtest of that date.",
+    )
+
+    objects: ClassVar[models.Manager] = models.Manager()
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def known_on(cls, as_of: date, columns: list[str], **selection: object) -> pd.DataFrame:
+        """The last estimate of each thing that had been issued by a day, or else its replay."""
+        known = cls.objects.filter(Q(replayed=True) | Q(run__as_of__lte=as_of), **selection)
+        frame = frames.select(known.order_by("id"), [*cls.KEY, *columns, "replayed"])
+        return frame.drop_duplicates(cls.KEY, keep="last")
+
+    @classmethod
+    def publish(
+        cls, run: Run, issued: pd.DataFrame, replay: pd.DataFrame, place_ids: dict[str, int]
+    ) -> None:
+        """Issue estimates, and let the replay fill the dates for which none was ever issued."""
+        issued, replay = (
+            rows[rows.location.isin(place_ids)].assign(place_id=lambda r: r.location.map(place_ids))
+            for rows in (issued, issued[:0] if replay.empty else replay)
+        )
+        standing = frames.select(cls.objects.filter(current=True, replayed=False), ["id", *cls.KEY])
+
+        def keys(frame: pd.DataFrame) -> pd.MultiIndex:
+            return pd.MultiIndex.from_frame(frame[cls.KEY])
+
+        superseded = standing.loc[keys(standing).isin(keys(issued)), ["id"]].assign(current=False)
+        replay = replay[~keys(replay).isin(keys(standing)) & ~keys(replay).isin(keys(issued))]
+        with transaction.atomic():
+            frames.update(cls, superseded)
+            cls.objects.filter(replayed=True).delete()
+            frames.insert(cls, issued.assign(run_id=run.pk))
+            frames.insert(cls, replay.assign(run_id=run.pk, replayed=True))
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """Where a job's current estimates come from, for the line that each page carries."""
+
+    baseline: str
+    version: Version | None = None
+    made_at: datetime | None = None
+    updating: bool = False
+    failure: str = ""
+
+    @classmethod
+    def of(cls, job: str) -> "Provenance":
+        refreshes = Run.objects.filter(job=job, kind=Run.Kind.REFRESH)
+        newest = refreshes.first()
+        done = refreshes.filter(status=Run.Status.SUCCEEDED).select_related("version").first()
+        return cls(
+            baseline=recipes[job].baseline,
+            version=done.version if done else None,
+            made_at=done.finished_at if done else None,
+            updating=bool(newest and newest.is_active),
+            failure=newest.outcome if newest and newest.status == Run.Status.FAILED else "",
+        )

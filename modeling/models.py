@@ -1,0 +1,182 @@
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from modeling.recipes import Recipe, recipes
+
+QUEUES = ("quick", "training")
+SILENCE = timedelta(seconds=45)
+"""Work that has sent no heartbeat for this long has lost its worker."""
+
+
+class RunQuerySet(models.QuerySet):
+    def active(self) -> "RunQuerySet":
+        return self.filter(status__in=Run.ACTIVE)
+
+    def running(self) -> "RunQuerySet":
+        return self.filter(status=Run.Status.RUNNING)
+
+    def finish(self, status: "Run.Status", outcome: str) -> bool:
+        """End these runs, unless they have ended already: the first verdict stands."""
+        ended = {"status": status, "outcome": outcome, "finished_at": timezone.now()}
+        return bool(self.active().update(**ended))
+
+
+class Run(models.Model):
+    """Queued → running → succeeded or failed. It can be cancelled until it has ended."""
+
+    class Kind(models.TextChoices):
+        TRAIN = "train", "Training"
+        REFRESH = "refresh", "Fresh estimates"
+
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        SUCCEEDED = "succeeded"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    ACTIVE = (Status.QUEUED, Status.RUNNING)
+
+    job = models.CharField(max_length=20)
+    kind = models.CharField(max_length=10, choices=Kind)
+    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+    settings = models.JSONField(default=dict)
+    trigger = models.CharField(max_length=200, help_text="Who or what asked for it.")
+    progress = models.FloatField(default=0)
+    step = models.CharField(max_length=200, blank=True)
+    log = models.TextField(blank=True)
+    outcome = models.TextField(blank=True, help_text="What came of it, or why it failed.")
+    as_of = models.DateField(null=True)
+    version = models.ForeignKey(
+        "Version",
+        models.PROTECT,
+        null=True,
+        related_name="runs",
+        help_text="The version that it made or used; none for the baseline.",
+    )
+    queued_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True)
+    heartbeat_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True)
+
+    objects = RunQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-id"]
+        indexes = [models.Index(fields=["job", "kind", "status"])]
+        constraints = [
+            # A refresh may wait behind a running one, which has read its data already.
+            models.UniqueConstraint(
+                fields=["job", "kind", "status"],
+                condition=Q(status__in=["queued", "running"]),
+                name="one_queued_and_one_running",
+            ),
+            models.UniqueConstraint(
+                fields=["job"],
+                condition=Q(kind="train", status__in=["queued", "running"]),
+                name="one_training_at_a_time",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.recipe.label} run {self.pk}"
+
+    @property
+    def recipe(self) -> Recipe:
+        return recipes[self.job]
+
+    @property
+    def is_active(self) -> bool:
+        return self.status in self.ACTIVE
+
+    @property
+    def queue(self) -> str:
+        return "training" if self.kind == self.Kind.TRAIN else "quick"
+
+    @property
+    def seconds(self) -> float | None:
+        if not self.started_at:
+            return None
+        return ((self.finished_at or timezone.now()) - self.started_at).total_seconds()
+
+
+class Version(models.Model):
+    """A fitted model, with all that it takes to make it again."""
+
+    job = models.CharField(max_length=20)
+    number = models.PositiveIntegerField()
+    settings = models.JSONField()
+    choices = models.JSONField(default=dict, help_text="Which stored inputs it learnt from.")
+    data_until = models.DateField()
+    libraries = models.JSONField(default=dict)
+    scores = models.JSONField(default=dict, help_text="Of the candidate, baseline and live model.")
+    verdict = models.TextField(help_text="Why it went live or was held back.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [models.UniqueConstraint(fields=["job", "number"], name="version_number")]
+
+    def __str__(self) -> str:
+        return f"{self.settings['model']}, version {self.number}"
+
+    @property
+    def score(self) -> float | None:
+        return self.scores["candidate"][recipes[self.job].metric.key]
+
+    @property
+    def baseline_score(self) -> float | None:
+        return self.scores["baseline"][recipes[self.job].metric.key]
+
+
+class Artifact(models.Model):
+    """A version's bulky parts, apart so that listing versions doesn't read them."""
+
+    version = models.OneToOneField(Version, models.CASCADE, primary_key=True)
+    details = models.JSONField(default=dict)
+    replay = models.BinaryField(help_text="Its backtest on the recent past, as Parquet.")
+    estimator = models.BinaryField()
+
+    def __str__(self) -> str:
+        return str(self.version)
+
+
+class Deployment(models.Model):
+    """Which version serves a job, and how often it is retrained."""
+
+    job = models.CharField(max_length=20, primary_key=True)
+    live = models.ForeignKey(Version, models.PROTECT, null=True, related_name="+")
+    pinned_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        help_text="While an admin has pinned the live version, no new one replaces it.",
+    )
+    retrain_every_days = models.PositiveSmallIntegerField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.job
+
+    @classmethod
+    def of(cls, job: str) -> "Deployment":
+        return cls.objects.select_related("live", "pinned_by").filter(job=job).first() or cls(job)
+
+
+class Pulse(models.Model):
+    """When a worker was last seen serving a queue."""
+
+    queue = models.CharField(max_length=20, primary_key=True)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.queue
+
+    @classmethod
+    def served_queues(cls) -> set[str]:
+        recent = cls.objects.filter(seen_at__gt=timezone.now() - SILENCE)
+        return set(recent.values_list("queue", flat=True))

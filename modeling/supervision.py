@@ -1,0 +1,81 @@
+"""The parent's side of a run: it spawns the work, sends the heartbeat, and kills on demand.
+
+A fresh process, not a fork: torch can hang after a fork, and the memory goes back at the end.
+"""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from django.conf import settings
+from django.utils import timezone
+
+from modeling import runs
+from modeling.heartbeat import beating
+from modeling.models import Pulse, Run
+
+POLL_SECONDS = 0.25
+
+
+def execute(run_id: int, on_poll: Callable[[], object] = lambda: None) -> None:
+    """See a run through, unless someone else has claimed it."""
+    if not runs.claim(run_id):
+        return
+    this = Run.objects.filter(pk=run_id)
+    try:
+        with beating(lambda: this.running().update(heartbeat_at=timezone.now())):
+            cause = supervise(run_id, on_poll)
+    except KeyboardInterrupt:
+        this.finish(Run.Status.CANCELLED, "Stopped from the keyboard.")
+        raise
+    this.finish(Run.Status.FAILED, cause)  # changes nothing if the run ended by itself
+    run = this.get()
+    for waiting in Run.objects.filter(job=run.job, kind=run.kind, status=Run.Status.QUEUED):
+        runs.send(waiting)
+
+
+def supervise(run_id: int, on_poll: Callable[[], object]) -> str:
+    """Wait for the run's process. Returns the cause to give if the run has no verdict yet."""
+    deadline = time.monotonic() + settings.RUN_TIME_LIMIT_SECONDS
+    with spawn(run_id) as child:
+        try:
+            while child.poll() is None and Run.objects.filter(pk=run_id).running().exists():
+                if time.monotonic() > deadline:
+                    return (
+                        f"It was stopped after {settings.RUN_TIME_LIMIT_SECONDS // 60} minutes. "
+                        "Choose a quicker model, or raise BELLWETHER_RUN_MINUTES."
+                    )
+                on_poll()
+                time.sleep(POLL_SECONDS)
+        finally:
+            child.kill()
+    return (
+        f"Its process ended without a result (exit code {child.returncode}), "
+        "most often for want of memory. Free some and try again."
+    )
+
+
+def spawn(run_id: int) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "modeling.child", str(run_id)],
+        # Threads that spin while they wait would starve the site.
+        env={"OMP_WAIT_POLICY": "passive", **child_environment()},
+        stdin=subprocess.PIPE,  # closes if we die, which ends the child
+        start_new_session=True,  # Ctrl-C reaches us alone, and we decide
+    )
+
+
+def child_environment() -> dict[str, str]:
+    """Ours, such that a child finds this same code from any working folder."""
+    paths = [str(Path(__file__).resolve().parent.parent), os.environ.get("PYTHONPATH", "")]
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, paths))}
+
+
+def settle() -> None:
+    """Without a worker, bring the estimates up to date here and now."""
+    if "quick" not in Pulse.served_queues():
+        for run in Run.objects.filter(kind=Run.Kind.REFRESH, status=Run.Status.QUEUED):
+            execute(run.pk)

@@ -1,0 +1,155 @@
+"""What a run does: train a version and judge it, or publish fresh estimates."""
+
+import logging
+import time
+from importlib.metadata import version as installed_version
+from typing import Any
+
+import pandas as pd
+from django.db import transaction
+from django.db.models import Max, Value
+from django.db.models.functions import Concat
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from modeling import frames, runs
+from modeling.errors import CannotFit, NoData
+from modeling.gate import judge
+from modeling.models import Artifact, Deployment, Run, Version
+from modeling.progress import Progress, within
+from modeling.recipes import Scores, Trainer
+from modeling.signals import estimates_published
+
+logger = logging.getLogger(__name__)
+
+LIBRARIES = ("numpy", "pandas", "scikit-learn", "torch", "gpytorch")
+
+
+def perform(run_id: int) -> None:
+    this = Run.objects.filter(pk=run_id)
+    run = this.get()
+    try:
+        (train if run.kind == Run.Kind.TRAIN else refresh)(run, Reporter(run))
+    except CannotFit as error:
+        this.finish(Run.Status.FAILED, str(error))
+    except MemoryError:
+        this.finish(Run.Status.FAILED, "It ran out of memory. Free some, or choose another model.")
+    except Exception as error:
+        logger.exception("%s failed", run)
+        this.finish(
+            Run.Status.FAILED,
+            f"It met an unexpected error ({type(error).__name__}: {error}). Try another model, "
+            "and send the details in the server's log to whoever maintains this site.",
+        )
+
+
+class Reporter:
+    """Writes a run's progress to its row: every new step, and the share at most twice a second."""
+
+    def __init__(self, run: Run) -> None:
+        self.row = Run.objects.filter(pk=run.pk).running()
+        self.step, self.written_at = "", 0.0
+
+    def __call__(self, share: float, step: str) -> None:
+        if step == self.step and time.monotonic() - self.written_at < 0.5:
+            return
+        line = "" if step == self.step else f"{timezone.localtime():%H:%M:%S}  {step}\n"
+        self.row.update(progress=share, step=step[:200], log=Concat("log", Value(line)))
+        self.step, self.written_at = step, time.monotonic()
+
+
+def train(run: Run, progress: Progress) -> None:
+    from modeling import artifacts  # slow to import, and the baselines do without
+
+    recipe, live = run.recipe, Deployment.of(run.job).live
+    progress(0.01, "Reading the data")
+    trainer: Trainer = import_string(recipe.trainer)({})
+
+    def stage(name: str, start: float, end: float) -> Progress:
+        progress(start, name)
+        return lambda share, step: within(progress, start, end)(share, f"{name}: {step}")
+
+    model = run.settings["model"]
+    replay = trainer.replay(run.settings, stage(f"Testing {model} on the recent past", 0.05, 0.55))
+    baseline = trainer.replay({"model": recipe.baseline}, stage("Testing the baseline", 0.55, 0.6))
+    scores: dict[str, Scores] = {
+        "candidate": trainer.score(replay),
+        "baseline": trainer.score(baseline),
+    }
+    if live and live.settings != run.settings:
+        try:
+            rival = trainer.replay(live.settings, stage("Testing the live settings", 0.6, 0.75))
+            scores["live"] = trainer.score(rival)
+        except CannotFit as error:
+            progress(0.75, f"The live settings no longer fit this data. {error}")
+    estimator = trainer.fit(run.settings, stage(f"Fitting {model} on all the data", 0.75, 0.9))
+    details = trainer.describe(stage("Describing the data", 0.9, 0.98))
+    progress(0.98, "Saving the version")
+    artifact = Artifact(
+        estimator=artifacts.dumps(estimator), replay=frames.pack(replay), details=details
+    )
+    release(run, trainer, scores, artifact)
+
+
+@transaction.atomic
+def release(run: Run, trainer: Trainer, scores: dict[str, Scores], artifact: Artifact) -> None:
+    """Store the version, and make it live if it has earned that. A cancelled run leaves nothing."""
+    this = Run.objects.filter(pk=run.pk)
+    deployment = Deployment.of(run.job)
+    verdict = judge(run.recipe, scores, pinned=deployment.pinned_by is not None)
+    if not this.finish(Run.Status.SUCCEEDED, verdict.reason):
+        return
+    newest = Version.objects.filter(job=run.job).aggregate(number=Max("number", default=0))
+    artifact.version = version = Version.objects.create(
+        job=run.job,
+        number=newest["number"] + 1,
+        settings=run.settings,
+        choices=trainer.choices,
+        data_until=trainer.as_of,
+        libraries={name: installed_version(name) for name in LIBRARIES},
+        scores=scores,
+        verdict=verdict.reason,
+    )
+    artifact.save()
+    this.update(version=version, as_of=trainer.as_of, progress=1)
+    if verdict.goes_live:
+        deployment.live = version
+        deployment.save()
+        runs.start_refresh(run.job, f"Version {version.number} went live")
+
+
+def refresh(run: Run, progress: Progress) -> None:
+    this = Run.objects.filter(pk=run.pk)
+    run.version = Deployment.of(run.job).live
+    progress(0.05, "Reading the data")
+    try:
+        choices = run.version.choices if run.version else {}
+        trainer: Trainer = import_string(run.recipe.trainer)(choices)
+    except NoData as error:
+        outcome = str(error)
+    else:
+        estimator, replay = serving_model(run, trainer, within(progress, 0.3, 0.5))
+        run.as_of = trainer.as_of
+        progress(0.5, "Estimating")
+        this.update(version=run.version, as_of=run.as_of)
+        trainer.publish(estimator, replay, run)
+        outcome = f"Published estimates from {run.version or 'the baseline'}."
+    progress(0.9, "Checking for alerts")
+    estimates_published.send(Run, job=run.job)
+    this.update(progress=1)
+    this.finish(Run.Status.SUCCEEDED, outcome)
+
+
+def serving_model(run: Run, trainer: Trainer, progress: Progress) -> tuple[Any, pd.DataFrame]:
+    """The live estimator with its replay or, failing that, the baseline."""
+    if run.version:
+        from modeling import artifacts
+
+        stored = run.version.artifact
+        try:
+            return artifacts.loads(bytes(stored.estimator)), frames.unpack(stored.replay)
+        except Exception:  # an upgraded library can fail in any way on an older model
+            logger.exception("Can't read %s", run.version)
+            runs.start_training(run.job, run.version.settings, "The live version can't be read")
+            run.version = None
+    return trainer.fit({"model": run.recipe.baseline}, progress), pd.DataFrame()

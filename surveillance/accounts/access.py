@@ -1,0 +1,50 @@
+"""Every page and API route states the right that it needs; one that states none is closed."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from rest_framework.permissions import BasePermission
+
+from surveillance.accounts.models import User
+from surveillance.accounts.roles import Right
+
+View = Callable[..., HttpResponseBase]
+
+
+class SignedInRequest(HttpRequest):
+    """What a page gets, for the type checker."""
+
+    user: User
+    htmx: Any
+
+
+def check(user: User, right: Right) -> None:
+    if not user.can(right):
+        raise PermissionDenied
+
+
+def requires(right: Right) -> Callable[[View], View]:
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: SignedInRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            check(request.user, right)
+            return view(request, *args, **kwargs)
+
+        guarded.right = right  # type: ignore[attr-defined]
+        return guarded
+
+    return decorate
+
+
+class HasStatedRight(BasePermission):
+    """An API view has a `right`, and names in `action_rights` the actions that need another."""
+
+    message = "Your role doesn't allow this."
+
+    def has_permission(self, request: Any, view: Any) -> bool:
+        right = getattr(view, "action_rights", {}).get(view.action, view.right)
+        return request.user.is_authenticated and request.user.can(right)

@@ -1,0 +1,36 @@
+"""Who may do what. Pages, API and navigation all read this one table."""
+
+from enum import StrEnum, auto
+
+from django.db import models
+
+
+class Role(models.TextChoices):
+    INSPECTOR = "inspector"
+    SUPERVISOR = "supervisor"
+    EPIDEMIOLOGIST = "epidemiologist"
+    ADMIN = "admin"
+
+
+class Right(StrEnum):
+    USE_SITE = auto()
+    SEE_SIGNALS = auto()  # flu, air and their alerts
+    SEE_VENUES = auto()
+    RECORD_VISITS = auto()
+    DISPATCH = auto()
+    SEE_MODELS = auto()
+    TRAIN = auto()
+    LOAD_DATA = auto()
+    MANAGE_PEOPLE = auto()
+
+
+RIGHTS: dict[str, set[Right]] = {
+    Role.INSPECTOR: {Right.USE_SITE, Right.SEE_VENUES, Right.RECORD_VISITS},
+    Role.SUPERVISOR: {Right.USE_SITE, Right.SEE_VENUES, Right.RECORD_VISITS, Right.DISPATCH},
+    Role.EPIDEMIOLOGIST: {Right.USE_SITE, Right.SEE_SIGNALS, Right.SEE_VENUES, Right.SEE_MODELS},
+    Role.ADMIN: set(Right),
+}
+
+
+def roles_with(right: Right) -> list[str]:
+    return [role for role, rights in RIGHTS.items() if right in rights]

@@ -1,0 +1,31 @@
+from django.db import models
+
+from modeling.estimates import Estimate
+from surveillance.sources.models import Place
+
+FIGURES = [
+    *("probability", "elevated", "threshold", "estimate", "lower_80", "upper_80"),
+    *("probability_unhealthy", "used_history"),
+]
+
+
+class Prediction(Estimate):
+    """A day's median over a city's monitors, as judged before they reported."""
+
+    KEY = ["place_id", "pollutant", "date"]
+
+    place = models.ForeignKey(Place, models.PROTECT, related_name="+")
+    pollutant = models.CharField(max_length=10)
+    date = models.DateField(db_index=True)
+    model = models.CharField(max_length=20)
+    probability = models.FloatField(help_text="That the day is above the threshold.")
+    elevated = models.BooleanField()
+    threshold = models.FloatField(null=True, help_text="The city's usual mean + 1 SD.")
+    estimate = models.FloatField(null=True)
+    lower_80 = models.FloatField(null=True)
+    upper_80 = models.FloatField(null=True)
+    probability_unhealthy = models.FloatField(null=True, help_text="Of an AQI of 101 or more.")
+    used_history = models.BooleanField(help_text="False where no recent reading was in.")
+
+    def __str__(self) -> str:
+        return f"{self.pollutant} in {self.place} on {self.date}"

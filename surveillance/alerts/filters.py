@@ -1,0 +1,29 @@
+from django.db.models import QuerySet
+from django_filters import rest_framework as filters
+
+from surveillance.alerts.models import Episode
+from surveillance.alerts.rules import rules
+
+
+class EpisodeFilter(filters.FilterSet):
+    rule = filters.ChoiceFilter(
+        "rule_name",
+        label="Kind",
+        empty_label="All kinds",
+        choices=lambda: [(rule.name, rule.label) for rule in rules],
+    )
+    location = filters.CharFilter("place__code", "iexact", label="Place")
+    state = filters.ChoiceFilter(
+        label="State",
+        method="in_state",
+        empty_label="Open and ended",
+        choices=[("open", "Open"), ("ended", "Ended")],
+    )
+    since = filters.DateFilter("started_on", "gte")
+
+    class Meta:
+        model = Episode
+        fields: list[str] = []
+
+    def in_state(self, episodes: QuerySet, name: str, state: str) -> QuerySet:
+        return episodes.filter(ended_on__isnull=state == "open")

@@ -1,0 +1,123 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from surveillance.accounts.models import User
+from surveillance.alerts.rules import Rule, rules
+from surveillance.sources.models import Place
+
+
+class EpisodeQuerySet(models.QuerySet):
+    def visible_to(self, user: User) -> "EpisodeQuerySet":
+        return self.filter(rule_name__in=[rule.name for rule in rules if user.can(rule.right)])
+
+    def open(self) -> "EpisodeQuerySet":
+        return self.filter(ended_on=None)
+
+
+class Episode(models.Model):
+    """One stretch of trouble. It opens once, may escalate, and closes once."""
+
+    rule_name = models.CharField(max_length=30)
+    subject = models.CharField(max_length=250)
+    place = models.ForeignKey(Place, models.PROTECT, null=True, related_name="+")
+    title = models.CharField(max_length=300)
+    url = models.CharField(max_length=300)
+    level = models.PositiveSmallIntegerField(help_text="The worst so far.")
+    reason = models.TextField(help_text="Why it reached that level.")
+    started_on = models.DateField()
+    ended_on = models.DateField(null=True)
+    acknowledged_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
+    acknowledged_at = models.DateTimeField(null=True)
+
+    objects = EpisodeQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-started_on", "-id"]
+        indexes = [models.Index(fields=["rule_name", "subject", "started_on"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["rule_name", "subject"], condition=Q(ended_on=None), name="one_open_episode"
+            ),
+            models.CheckConstraint(
+                condition=Q(acknowledged_by=None, acknowledged_at=None)
+                | Q(acknowledged_by__isnull=False, acknowledged_at__isnull=False),
+                name="acknowledged_by_and_at",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def rule(self) -> Rule:
+        return rules[self.rule_name]
+
+    @property
+    def chart_url(self) -> str:
+        """Its subject's page, set just after the episode if that has ended."""
+        if not self.ended_on:
+            return self.url
+        return (
+            f"{self.url}{'&' if '?' in self.url else '?'}as_of={self.ended_on + self.rule.recent}"
+        )
+
+    @property
+    def level_name(self) -> str:
+        return self.rule.level_names[self.level - 1]
+
+
+class Event(models.Model):
+    """A change in an episode. Telling people about it is a later, separate step."""
+
+    class Kind(models.TextChoices):
+        OPENED = "opened", "Alert"
+        ESCALATED = "escalated", "Worse"
+        CLEARED = "cleared", "All clear"
+        LAPSED = "lapsed", "Closed"
+
+    episode = models.ForeignKey(Episode, models.CASCADE, related_name="events")
+    kind = models.CharField(max_length=10, choices=Kind)
+    day = models.DateField()
+    message = models.TextField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()}: {self.episode}"
+
+
+class Subscription(models.Model):
+    """A user's choice about one rule's emails. With none, the rule's default holds."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    rule_name = models.CharField(max_length=30)
+    wanted = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "rule_name"], name="one_choice")]
+
+    def __str__(self) -> str:
+        return f"{self.user}: {self.rule_name}"
+
+
+class Delivery(models.Model):
+    """One email about one event. It is marked as sent only after the server has taken it."""
+
+    event = models.ForeignKey(Event, models.PROTECT, related_name="deliveries")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    due_at = models.DateTimeField(
+        null=True, default=timezone.now, help_text="The next try; none once sent or given up."
+    )
+    attempts = models.PositiveSmallIntegerField(default=0)
+    sent_at = models.DateTimeField(null=True)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["due_at"], condition=~Q(due_at=None), name="unsent")]
+        constraints = [models.UniqueConstraint(fields=["event", "user"], name="told_once")]
+
+    def __str__(self) -> str:
+        return f"{self.event} to {self.user}"

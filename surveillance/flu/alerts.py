@@ -1,0 +1,68 @@
+from collections.abc import Iterator
+from datetime import timedelta
+from functools import partial
+
+import pandas as pd
+from django.urls import reverse
+
+from modeling.flu import intensity
+from surveillance.accounts.roles import Right
+from surveillance.alerts.rules import Rule, Watch
+from surveillance.flu import reports
+from surveillance.flu.outlook import LEVELS, Outlook, outlooks
+from surveillance.templatetags.figures import figure
+
+WATCHED_WEEKS = 105
+ALERT_LEVEL = {0: 0, 1: 1, 2: 1, 3: 2, 4: 3}  # low and medium both mean that the season is on
+
+
+def watches() -> Iterator[Watch]:
+    as_of = reports.present()
+    for group in reports.groups().values():
+        ili = reports.known_on(as_of, group)
+        shown = outlooks(group, as_of, weeks=WATCHED_WEEKS)
+        best = pd.DataFrame({o.place.pk: o.best for o in shown}, index=shown[0].weeks.index)
+        # Each week is judged by the seasons that had finished by then, so the past stays as it was.
+        limits = {week: intensity.thresholds(ili[:week]) for week in best.index}
+        levels = pd.concat(intensity.levels(best.loc[[week]], limits[week]) for week in limits)
+        for outlook in shown:
+            place = outlook.place
+            yield Watch(
+                subject=str(place.pk),
+                title=f"Flu in {place}",
+                url=reverse("flu-region", args=[place.pk]),
+                as_of=as_of,
+                levels=levels[place.pk].map(ALERT_LEVEL),
+                explain=partial(explain, outlook, levels[place.pk], limits),
+                place=place,
+            )
+
+
+def explain(
+    outlook: Outlook,
+    levels: pd.Series,
+    limits: dict[pd.Timestamp, pd.DataFrame],
+    week: pd.Timestamp,
+) -> str:
+    level = int(levels[week])
+    source = "reported" if outlook.weeks.reported[week] > 0 else "estimated"
+    limit = limits[week].loc[outlook.place.pk].iloc[max(level - 1, 0)]
+    threshold = "the epidemic threshold" if level <= 1 else f"the {LEVELS[level]} threshold"
+    return (
+        f"Flu-like illness is {source} at {figure(outlook.best[week], 3)}% for the week ending "
+        f"{week.day} {week:%b %Y}, {'above' if level else 'below'} {threshold} of "
+        f"{figure(limit, 3)}%."
+    )
+
+
+SEASON = Rule(
+    "flu-season",
+    "Flu season and intensity",
+    job="flu",
+    right=Right.SEE_SIGNALS,
+    watches=watches,
+    level_names=("Season under way", "High", "Very high"),
+    calm_steps=2,
+    silence=timedelta(weeks=10),
+    recent=timedelta(weeks=3),
+)

@@ -1,0 +1,36 @@
+"""The home folder, which holds all state unless the operator supplies servers."""
+
+import secrets
+from pathlib import Path
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+
+def prepare_home() -> None:
+    """Create the folder, its secret key and the database, or bring them up to date."""
+    try:
+        settings.HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with FileLock(settings.HOME / "setup.lock"):
+            if not settings.SUPPLIED_SECRET_KEY:
+                settings.SECRET_KEY = kept_secret(settings.SECRET_KEY_FILE, 48)
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                call_command("migrate", verbosity=0, skip_checks=True)
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"Can't use {settings.HOME} ({error.strerror}). "
+            "Set BELLWETHER_HOME to a folder that you can write to."
+        ) from error
+
+
+def kept_secret(path: Path, random_bytes: int) -> str:
+    """The secret in this file, which is generated on first use."""
+    if not path.exists():
+        path.touch(mode=0o600)
+        path.write_text(secrets.token_urlsafe(random_bytes))
+    return path.read_text()

@@ -1,0 +1,60 @@
+import gzip
+from pathlib import Path
+from typing import IO, Any
+
+from django.core.management.base import BaseCommand, CommandError
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+from modeling.errors import CannotFit
+from surveillance.errors import Declined
+
+
+class SiteCommand(BaseCommand):
+    """Reports what a user can put right as a message, not a traceback."""
+
+    requires_system_checks: list[str] = []  # they import every page, which doubles the start-up
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super().execute(*args, **options)
+        except (Declined, CannotFit) as error:
+            raise CommandError(error) from error
+        except BrokenPipeError:
+            return None  # as in `export ... | head`
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            raise CommandError(f"{where}{error.strerror or error}") from error
+        except KeyboardInterrupt:
+            raise CommandError("Stopped.", returncode=130) from None
+
+
+class ProgressBar:
+    """A `modeling.progress.Progress` that draws on a terminal, and stays silent elsewhere."""
+
+    def __init__(self) -> None:
+        console = Console(stderr=True)
+        self.display = Progress(
+            BarColumn(),
+            TaskProgressColumn(),
+            TimeElapsedColumn(),
+            TextColumn("{task.description}", markup=False),
+            console=console,
+            transient=True,
+            disable=not console.is_terminal,
+        )
+        self.task = self.display.add_task("Starting", total=1)
+
+    def __call__(self, share: float, step: str) -> None:
+        self.display.update(self.task, completed=share, description=step)
+
+    def __enter__(self) -> "ProgressBar":
+        self.display.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.display.stop()
+
+
+def output_file(path: Path) -> IO[bytes] | gzip.GzipFile:
+    return gzip.open(path, "wb", compresslevel=3) if path.suffix == ".gz" else path.open("wb")

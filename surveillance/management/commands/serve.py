@@ -1,0 +1,82 @@
+import signal
+import threading
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.db import connection
+from django.urls import reverse
+from filelock import FileLock, Timeout
+from waitress import create_server
+
+from surveillance.accounts.models import User
+from surveillance.accounts.people import add_person
+from surveillance.accounts.roles import Role
+from surveillance.demo.setup import demo_accounts, fill_demo
+from surveillance.errors import Declined
+from surveillance.management.base import SiteCommand
+from surveillance.processes import background
+from surveillance.sources.reading import MAX_FILE_BYTES
+
+EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+class Command(SiteCommand):
+    help = "Run the site with its workers and scheduler. Ctrl-C stops them all."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="simulated data, kept apart")
+        parser.add_argument("--host", default="127.0.0.1", help="default: this machine only")
+        parser.add_argument("--port", type=int, default=8000)
+
+    def handle(self, **options: Any) -> None:
+        try:
+            with FileLock(settings.HOME / "serve.lock", blocking=False):
+                self.serve(options["host"], options["port"])
+        except Timeout:
+            raise Declined(f"Bellwether is already running from {settings.HOME}.") from None
+
+    def serve(self, host: str, port: int) -> None:
+        shown = f"[{host}]" if ":" in host else host
+        if host not in EVERY_ADDRESS:
+            settings.ALLOWED_HOSTS.append(shown)
+        elif not settings.PUBLIC_URL:
+            settings.ALLOWED_HOSTS.append("*")  # we can't know the names that lead here
+        try:
+            server = create_server(
+                get_wsgi_application(),
+                listen=f"{shown}:{port}",
+                threads=8,
+                max_request_body_size=2 * MAX_FILE_BYTES,
+            )
+        except (OSError, ValueError) as error:
+            raise Declined(
+                f"Can't listen on {shown}:{port} ({error}). Try another --port."
+            ) from None
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with background():
+            reverse("today")  # loads every page now, not during the first request
+            self.stdout.write(
+                f"Bellwether is at {settings.PUBLIC_URL or f'http://{shown}:{port}'}/"
+            )
+            self.stdout.write(how_to_sign_in())
+            self.stdout.write(f"Its data is in {settings.HOME}. Ctrl-C stops it.")
+            self.stdout.flush()
+            if settings.DEMO:
+                threading.Thread(target=fill_demo_and_close, daemon=True).start()
+            server.run()
+
+
+def how_to_sign_in() -> str:
+    if settings.DEMO:
+        return f"Sign in as {', '.join(Role.values)}. Password: {demo_accounts()}"
+    if User.objects.filter(role=Role.ADMIN).exists() or User.objects.filter(username="admin"):
+        return "Forgotten a password? Run: bellwether changepassword USERNAME"
+    password = add_person(User(username="admin", role=Role.ADMIN), by=None)
+    return f"Sign in as admin. This is shown only once. Password: {password}"
+
+
+def fill_demo_and_close() -> None:
+    fill_demo()
+    connection.close()

@@ -1,0 +1,73 @@
+"""Search frequencies: weekly ones serve flu, and daily ones air."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+
+import pandas as pd
+
+from surveillance.sources import places
+from surveillance.sources.models import Place, Series
+from surveillance.sources.series.store import SeriesStore
+
+RECENT = timedelta(days=5 * 365)
+
+
+def from_tidy(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.rename(columns={"query": "name", "frequency": "value"})
+
+
+def to_tidy(frame: pd.DataFrame, date_column: str) -> pd.DataFrame:
+    names = {"location": "location", "date": date_column, "name": "query", "value": "frequency"}
+    return frame[list(names)].rename(columns=names)
+
+
+WEEKLY = SeriesStore(
+    "weekly-queries",
+    Series.Resolution.WEEK,
+    places.area,
+    from_tidy,
+    lambda frame: to_tidy(frame, "week_ending"),
+    has_scales=True,
+)
+DAILY = SeriesStore(
+    "daily-queries",
+    Series.Resolution.DAY,
+    places.city,
+    from_tidy,
+    lambda frame: to_tidy(frame, "date"),
+    has_scales=True,
+)
+
+
+def export(source: str) -> Iterator[pd.DataFrame]:
+    """The named source or the first, weekly before daily: no one file can hold them all."""
+    daily = source in DAILY.sources() if source else not WEEKLY.sources()
+    return (DAILY if daily else WEEKLY).tidy(source)
+
+
+def choose_sources(store: SeriesStore, as_of: date) -> dict[str, int]:
+    """For each place's code, the source with the most search data in recent years."""
+    since = as_of - RECENT
+    releases = store.releases().filter(last_day__gte=since)
+    fields = ["series__place__code", "series__source", "first_day", "last_day"]
+    days: dict[tuple[str, int], int] = {}
+    for code, source, first, last in releases.values_list(*fields):
+        days[code, source] = days.get((code, source), 0) + (last - max(first, since)).days + 1
+    return {code: source for code, source in sorted(days, key=days.__getitem__)}
+
+
+def matrix(
+    store: SeriesStore, wanted: list[Place], sources: dict[str, int], as_of: date
+) -> pd.DataFrame:
+    """Dates × (location, query), each place from its own source."""
+    codes = {place.pk: place.code for place in wanted}
+    tables = [
+        store.table(
+            as_of=as_of,
+            source=source,
+            place__in=[place for place in wanted if sources.get(place.code) == source],
+        )
+        for source in sorted(set(sources.values())) or [0]
+    ]
+    table = pd.concat(tables, axis="columns", sort=True).droplevel("site", axis="columns")
+    return table.rename(columns=codes, level="place").rename_axis(columns=["location", "query"])

@@ -1,0 +1,112 @@
+"""What an admin does with imports, from the page, the API or the command line."""
+
+from datetime import timedelta
+
+from celery import current_app
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from modeling import runs
+from modeling.progress import Progress
+from surveillance.accounts.models import User, audit
+from surveillance.errors import Declined
+from surveillance.sources import pipeline
+from surveillance.sources.models import Import, UploadPart
+from surveillance.sources.pipeline import Status, move
+
+PART_BYTES = 8 * 2**20
+KEEP_UNCOMMITTED = timedelta(days=7)
+
+
+def upload(file: UploadedFile, options: dict[str, str]) -> Import:
+    """Keep the file, and have a worker make its preview."""
+    # It counts as being checked until its last part is in, so that nobody reads half a file.
+    batch = Import.objects.create(
+        file_name=str(file.name)[:255], options=options, status=Status.CHECKING
+    )
+    for content in file.chunks(PART_BYTES):
+        UploadPart.objects.create(batch=batch, content=content)
+    advance(batch, Status.CHECKING, Status.UPLOADED)
+    return batch
+
+
+def answer(batch: Import, choice: str) -> None:
+    """Settle an ambiguous file's question, and check it again."""
+    if choice not in batch.question.get("choices", {}):
+        raise Declined("That is not one of the answers to this file's question.")
+    options = {**batch.options, batch.question["option"]: choice}
+    advance(batch, Status.REFUSED, Status.UPLOADED, options=options, question={}, error="")
+
+
+def commit(batch: Import, *, by: User) -> None:
+    advance(batch, Status.PREVIEWED, Status.QUEUED, committed_by=by, progress=0, step="")
+
+
+def advance(batch: Import, before: str, after: str, **fields: object) -> None:
+    if not move(batch, before, after, **fields):
+        raise Declined(f"{batch} is {batch.get_status_display().lower()}, so that can't be done.")
+    send(batch)
+
+
+def send(batch: Import) -> None:
+    transaction.on_commit(
+        lambda: current_app.send_task("surveillance.sources.tasks.process_import", [batch.pk]),
+        robust=True,
+    )
+
+
+def load(content: bytes, file_name: str, options: dict[str, str], progress: Progress) -> Import:
+    """Publish a file here and now, with no preview and no worker."""
+    batch = Import.objects.create(file_name=file_name[:255], options=options, status=Status.QUEUED)
+    pipeline.publish(batch, lambda: content, listener=progress)
+    return batch
+
+
+def discard(batch: Import) -> None:
+    waiting = batch.status in (Status.UPLOADED, Status.PREVIEWED, Status.REFUSED)
+    if not (waiting and move(batch, batch.status, Status.DISCARDED, question={})):
+        raise Declined(
+            f"{batch} is {batch.get_status_display().lower()}, so it can't be discarded."
+        )
+    batch.parts.all().delete()
+
+
+def undoable() -> QuerySet:
+    """Imports that changed something, in the order in which they can be undone."""
+    changed = Q(report__new__gt=0) | Q(report__changed__gt=0)
+    return Import.objects.filter(changed, status=Status.PUBLISHED).order_by("-published_at")
+
+
+@transaction.atomic
+def undo(batch: Import, *, by: User) -> None:
+    """Take an import back. Its rows vanish at once, and the sweep deletes them."""
+    of_its_kind = undoable().filter(dataset_name=batch.dataset_name)
+    if not batch.dataset or not of_its_kind.filter(pk=batch.pk).exists():
+        raise Declined(f"{batch} has nothing to undo.")
+    if (newest := of_its_kind[0]) != batch:
+        raise Declined(f"Undo {newest} first: it was loaded later, and builds on this one.")
+    if Import.objects.filter(status=Status.PUBLISHING).exists():
+        raise Declined("Another file is being published. Try again when it is in.")
+    batch.dataset.store.restore(batch)
+    move(batch, Status.PUBLISHED, Status.UNDONE)
+    audit(by, "Undid an import", batch)
+    runs.refresh_users_of(batch.dataset_name, f"{batch} was undone"[:200])
+
+
+def sweep() -> None:
+    """See to imports that lost their worker or their message, or that nobody came back for."""
+    now = timezone.now()
+    pipeline.fail_interrupted()
+    pipeline.purge_abandoned()
+    for batch in Import.objects.filter(
+        status__in=Import.WAITING, heartbeat_at__lt=now - runs.RESEND_AFTER
+    ):
+        if batch.parts.exists():
+            advance(batch, batch.status, batch.status)
+        else:  # it came from `load`, which has gone with the file
+            move(batch, batch.status, Status.FAILED, error=pipeline.INTERRUPTED)
+    forgotten = Import.objects.filter(heartbeat_at__lt=now - KEEP_UNCOMMITTED)
+    for batch in forgotten.filter(pk__in=UploadPart.objects.values("batch")):
+        discard(batch)

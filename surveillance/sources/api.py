@@ -1,0 +1,123 @@
+from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers, status, viewsets
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from surveillance.accounts.roles import Right
+from surveillance.api import router, validated
+from surveillance.sources import actions, views
+from surveillance.sources.datasets import exports
+from surveillance.sources.models import Import, Place
+
+
+class ImportSerializer(serializers.ModelSerializer):
+    dataset = serializers.CharField(source="dataset_name")
+
+    class Meta:
+        model = Import
+        fields = [
+            *("id", "file_name", "status", "dataset", "progress", "report", "error", "question"),
+            *("created_at", "published_at"),
+        ]
+
+
+class UploadSerializer(serializers.Serializer):
+    file = serializers.FileField()
+    source = serializers.CharField(  # type: ignore[assignment]
+        required=False, max_length=100, help_text="For search data: which source it belongs to."
+    )
+
+
+class AnswerSerializer(serializers.Serializer):
+    choice = serializers.CharField(help_text="A key of the import's `question.choices`.")
+
+
+class Imports(viewsets.ReadOnlyModelViewSet):
+    """Upload a file, poll until it is `previewed`, commit it, and poll until it is `published`."""
+
+    right = Right.LOAD_DATA
+    queryset = Import.objects.all()
+    serializer_class = ImportSerializer
+    filterset_fields = ["status"]
+
+    def reply(self, batch: Import, code: int = status.HTTP_200_OK) -> Response:
+        return Response(ImportSerializer(batch).data, status=code)
+
+    @extend_schema(
+        request={MultiPartParser.media_type: UploadSerializer}, responses={202: ImportSerializer}
+    )
+    def create(self, request: Request) -> Response:
+        options = validated(UploadSerializer(data=request.data))
+        return self.reply(actions.upload(options.pop("file"), options), status.HTTP_202_ACCEPTED)
+
+    @extend_schema(request=AnswerSerializer)
+    @action(detail=True, methods=["post"])
+    def answer(self, request: Request, pk: str) -> Response:
+        """Settle the question that an ambiguous file raised."""
+        actions.answer(batch := self.get_object(), **validated(AnswerSerializer(data=request.data)))
+        return self.reply(batch)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def commit(self, request: Request, pk: str) -> Response:
+        """Publish a previewed file."""
+        actions.commit(batch := self.get_object(), by=request.user)
+        return self.reply(batch)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def discard(self, request: Request, pk: str) -> Response:
+        """Drop an upload without publishing it."""
+        actions.discard(batch := self.get_object())
+        return self.reply(batch)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def undo(self, request: Request, pk: str) -> Response:
+        """Take back the newest import of its kind."""
+        actions.undo(batch := self.get_object(), by=request.user)
+        return self.reply(batch)
+
+
+class Exports(viewsets.ViewSet):
+    """A whole table as CSV. Each needs the same role as the pages that show it."""
+
+    right = Right.USE_SITE
+    lookup_field = "name"
+
+    @extend_schema(
+        parameters=[
+            OpenApiParameter("name", str, "path", enum=exports.names()),
+            OpenApiParameter("source", str, description="For search data: which source."),
+        ],
+        responses={(200, "text/csv"): OpenApiTypes.STR},
+    )
+    def retrieve(self, request: Request, name: str) -> StreamingHttpResponse:
+        return views.export(request, name)
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple:
+        return super().perform_content_negotiation(request, force=True)  # Accept: text/csv is fine
+
+
+class PlaceSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Place
+        fields = ["id", "kind", "code", "name"]
+
+
+class Places(viewsets.ReadOnlyModelViewSet):
+    """The places of the weekly and daily series. Other replies give a `code` as `location`."""
+
+    right = Right.SEE_SIGNALS
+    queryset = Place.objects.order_by("id")
+    serializer_class = PlaceSerializer
+    filterset_fields = ["kind"]
+
+
+router.register("imports", Imports)
+router.register("exports", Exports, basename="api-export")
+router.register("places", Places)

@@ -1,0 +1,84 @@
+"""What a job tells the import machinery: how to read each kind of data, and how to keep it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import TYPE_CHECKING, ClassVar, Protocol
+
+import pandas as pd
+
+from modeling.progress import Progress
+from modeling.registry import Registry
+from surveillance.accounts.roles import Right
+from surveillance.sources.reading import Reader, Reading
+
+if TYPE_CHECKING:
+    from surveillance.sources.models import Import
+
+
+@dataclass
+class Changes:
+    """What a file would do to what is stored, and the two steps that do it."""
+
+    new: int
+    changed: int
+    unchanged: int
+    stage: Callable[["Import", Progress], None]
+    """Writes in short batches what stays invisible until the import is published."""
+    apply: Callable[["Import"], None] = lambda batch: None
+    """Writes the rest, in the transaction that publishes the import."""
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Holding:
+    """A line of the Data page: what is stored, and how fresh it is."""
+
+    source: str
+    amount: str
+    first_day: date | None
+    last_day: date | None
+
+
+class Store(Protocol):
+    unit: ClassVar[str]  # what a preview counts
+
+    @property
+    def dataset(self) -> str:
+        """The name that readers give to its kind of data."""
+
+    def compare(self, reading: Reading, *, source: str, file_name: str) -> Changes: ...
+
+    def restore(self, batch: "Import") -> None:
+        """Take back what `apply` did, in the transaction that marks the import as undone."""
+
+    def purge(self, batch: "Import") -> None:
+        """Delete what an import staged, once it is no longer visible."""
+
+    def holdings(self) -> list[Holding]: ...
+
+
+@dataclass(frozen=True)
+class Dataset:
+    store: Store
+    label: str
+    readers: Sequence[Reader]
+    export: str
+    columns: str  # a hint for the Data page
+
+    @property
+    def name(self) -> str:
+        return self.store.dataset
+
+
+@dataclass(frozen=True)
+class Export:
+    name: str
+    right: Right
+    frames: Callable[[str], Iterator[pd.DataFrame]]
+    """Given a source's name or "", one frame after another, so that no export needs much memory."""
+    estimated: bool = False  # it comes from runs, which may still be waiting for a worker
+
+
+datasets = Registry[Dataset]()
+exports = Registry[Export]()

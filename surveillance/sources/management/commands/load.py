@@ -1,0 +1,75 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from surveillance.management.base import ProgressBar, SiteCommand
+from surveillance.sources import actions, command_line, pipeline
+from surveillance.sources.datasets import datasets
+from surveillance.sources.models import Import
+from surveillance.sources.reading import Question, Refusal
+
+
+class Command(SiteCommand):
+    help = "Recognise each file by what it holds, and import it. Exits 1 if any is refused."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="or a folder")
+        parser.add_argument("--dry-run", action="store_true", help="preview, and store nothing")
+        parser.add_argument("--source", help="for search data: the source that it belongs to")
+        command_line.add_answer_options(parser)
+
+    def handle(self, **options: Any) -> None:
+        answers = command_line.answers(options)
+        if options["source"]:
+            answers["source"] = options["source"][:100]
+        paths = [file for path in options["files"] for file in files_in(path)]
+        refused = 0
+        for path in paths:
+            try:
+                self.tell(path, *self.take(path, answers, dry_run=options["dry_run"]))
+            except (Refusal, OSError) as error:
+                refused += 1
+                cause = (
+                    command_line.explain(error) if isinstance(error, Refusal) else error.strerror
+                )
+                self.stderr.write(f"{path}: {cause}")
+        if options["dry_run"]:
+            self.stdout.write("This was a preview: nothing was stored.")
+        if refused:
+            raise CommandError(f"{refused} of {len(paths)} files refused.")
+
+    def take(self, path: Path, answers: dict[str, str], dry_run: bool) -> tuple[str, dict]:
+        content = command_line.file_content(path)
+        if dry_run:
+            reading, _, report = pipeline.examine(content, path.name, answers)
+            return reading.dataset, report
+        with ProgressBar() as bar:
+            batch = actions.load(content, path.name, answers, bar)
+        if batch.status != Import.Status.PUBLISHED:
+            raise (
+                Question(batch.error, **batch.question) if batch.question else Refusal(batch.error)
+            )
+        return batch.dataset_name, batch.report
+
+    def tell(self, path: Path, dataset_name: str, report: dict[str, Any]) -> None:
+        dataset = datasets[dataset_name]
+        self.stdout.write(
+            f"{path}: {dataset.label}. {report['new']:,} new {dataset.store.unit}, "
+            f"{report['changed']:,} changed, {report['unchanged']:,} unchanged; "
+            f"{report['rejected']:,} rows rejected."
+        )
+        for note in report["notes"]:
+            self.stdout.write(f"  {note}")
+        for line in command_line.problem_lines(report["problems"], report["problem_count"]):
+            self.stdout.write(line)
+
+
+def files_in(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    files = [file for file in sorted(path.iterdir()) if file.is_file() and file.name[0] != "."]
+    if not files:
+        raise CommandError(f"{path} holds no files.")
+    return files

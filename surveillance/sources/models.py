@@ -1,0 +1,192 @@
+from typing import TYPE_CHECKING, ClassVar
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from surveillance.sources.datasets import datasets
+
+if TYPE_CHECKING:
+    from surveillance.sources.datasets import Dataset
+
+
+class Import(models.Model):
+    """One file on its way in.
+
+    Uploaded → checking → previewed → queued → publishing → published → undone. It can end early
+    as refused (the file's fault), failed (ours) or discarded. `load` starts at queued.
+    """
+
+    class Status(models.TextChoices):
+        UPLOADED = "uploaded", "Waiting to be checked"
+        CHECKING = "checking"
+        PREVIEWED = "previewed", "Ready to commit"
+        QUEUED = "queued", "Waiting to be published"
+        PUBLISHING = "publishing"
+        PUBLISHED = "published"
+        UNDONE = "undone"
+        REFUSED = "refused"
+        FAILED = "failed"
+        DISCARDED = "discarded"
+
+    WAITING = (Status.UPLOADED, Status.QUEUED)
+    AT_WORK = (Status.CHECKING, Status.PUBLISHING)
+
+    file_name = models.CharField(max_length=255)
+    options = models.JSONField(default=dict, help_text="The user's answers about the file.")
+    committed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
+    status = models.CharField(max_length=12, choices=Status, default=Status.UPLOADED)
+    dataset_name = models.CharField(max_length=30, blank=True)
+    report = models.JSONField(default=dict, help_text="Counts, problems, notes and first rows.")
+    error = models.TextField(blank=True)
+    question = models.JSONField(default=dict, help_text="What would settle an ambiguous file.")
+    progress = models.FloatField(default=0)
+    step = models.CharField(max_length=100, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    heartbeat_at = models.DateTimeField(default=timezone.now)
+    published_at = models.DateTimeField(null=True)
+    purged = models.BooleanField(default=False, help_text="Its abandoned rows are deleted.")
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [
+            # Each import is compared with what the one before it left.
+            models.UniqueConstraint(
+                fields=["status"], condition=Q(status="publishing"), name="one_import_at_a_time"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.file_name
+
+    @classmethod
+    def unpublished(cls) -> models.QuerySet:
+        return cls.objects.exclude(status=cls.Status.PUBLISHED)
+
+    @property
+    def dataset(self) -> "Dataset | None":
+        return datasets[self.dataset_name] if self.dataset_name else None
+
+    @property
+    def is_active(self) -> bool:
+        return self.status in self.WAITING + self.AT_WORK
+
+
+class UploadPart(models.Model):
+    """A file awaiting its import, in parts so that no one write holds the database for long."""
+
+    batch = models.ForeignKey(Import, models.CASCADE, related_name="parts")
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Part of {self.batch}"
+
+
+class Overwritten(models.Model):
+    """The earlier values of the records that an import changed, for undoing it."""
+
+    batch = models.OneToOneField(Import, models.CASCADE, primary_key=True)
+    rows = models.BinaryField(help_text="Parquet")
+
+    def __str__(self) -> str:
+        return f"Before {self.batch}"
+
+
+class Place(models.Model):
+    class Kind(models.TextChoices):
+        NATION = "nation"
+        REGION = "region"
+        STATE = "state"
+        AREA = "area", "Other area"
+        CITY = "city"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    key = models.CharField(max_length=200, help_text="The same for every spelling.")
+    code = models.CharField(max_length=200, help_text="Its label in files.")
+    name = models.CharField(max_length=200)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "key"], name="one_place")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Source(models.Model):
+    """Series that belong together. Search data on another scale is another source."""
+
+    dataset = models.CharField(max_length=30)
+    name = models.CharField(max_length=100)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["dataset", "name"], name="one_source")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Series(models.Model):
+    class Resolution(models.IntegerChoices):
+        DAY = 1, "Daily"
+        WEEK = 7, "Weekly"
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="series")
+    place = models.ForeignKey(Place, models.PROTECT, related_name="series")
+    name = models.TextField(help_text="An indicator, query, pollutant or weather measure.")
+    site = models.TextField(blank=True, help_text="A monitor within the place.")
+    resolution = models.PositiveSmallIntegerField(choices=Resolution)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["source", "place", "name", "site", "resolution"], name="one_series"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.name} in {self.place}"
+
+
+class Release(models.Model):
+    """The values that one import added to, or revised in, one series. Never overwritten."""
+
+    series = models.ForeignKey(Series, models.CASCADE, related_name="releases")
+    batch = models.ForeignKey(Import, models.PROTECT, related_name="+")
+    issued = models.DateField(null=True, help_text="When its publisher issued it, if we know.")
+    known_on = models.DateField(
+        null=True, help_text="Empty for undated history, which is known after the usual lag."
+    )
+    first_day = models.DateField()
+    last_day = models.DateField()
+    values = models.BinaryField(help_text="Compressed float64, one per step, NaN for none.")
+
+    def __str__(self) -> str:
+        return f"{self.series}, {self.first_day} to {self.last_day}"
+
+
+class Visible(models.Manager):
+    def get_queryset(self) -> models.QuerySet:
+        return super().get_queryset().exclude(batch__in=Import.unpublished()).filter(retired=False)
+
+
+class Record(models.Model):
+    """A row with an id of its own, such as a venue. It shows once its import is published."""
+
+    batch = models.ForeignKey(
+        Import,
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        help_text="The import that added it; none if staff did.",
+    )
+    retired = models.BooleanField(
+        default=False, help_text="Its import was undone, but staff work refers to it."
+    )
+
+    objects: ClassVar[models.Manager] = Visible()
+    stored: ClassVar[models.Manager] = models.Manager()
+
+    class Meta:
+        abstract = True

@@ -1,0 +1,28 @@
+"""Labels in files, as places."""
+
+import re
+from collections.abc import Iterable
+
+from surveillance.sources import gazetteer
+from surveillance.sources.models import Place
+
+
+def area(label: str) -> Place:
+    """A place that weekly reports cover, where "New York" is the state."""
+    if known := gazetteer.identify(label):
+        return Place(kind=known.kind, key=known.code, code=known.code, name=known.name)
+    return Place(kind=Place.Kind.AREA, key=label.casefold(), code=label, name=label)
+
+
+def city(label: str) -> Place:
+    return Place(kind=Place.Kind.CITY, key=label.casefold(), code=label, name=label)
+
+
+def in_order(places: Iterable[Place]) -> list[Place]:
+    """Larger kinds first, then by name, with Region 2 before Region 10."""
+
+    def position(place: Place) -> tuple[int, str]:
+        padded = re.sub(r"\d+", lambda number: number[0].zfill(10), place.name.casefold())
+        return Place.Kind.values.index(place.kind), padded
+
+    return sorted(places, key=position)

@@ -1,0 +1,115 @@
+"""Rows with ids of their own, such as venues: new ones are added and changed ones updated."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
+
+import pandas as pd
+from django.db import connection, transaction
+from django.db.models import Count, Max, Min, Q, QuerySet
+
+from modeling import frames
+from modeling.progress import Progress
+from surveillance.sources.datasets import Changes, Holding
+from surveillance.sources.models import Import, Overwritten, Record
+from surveillance.sources.reading import Reading
+
+Reshape = Callable[[pd.DataFrame], pd.DataFrame]
+
+ROWS_PER_WRITE = 25_000  # holds SQLite's write lock for about a quarter of a second
+ROWS_PER_READ = 50_000
+FEW_KEYS = 5000  # up to here, looking each one up beats reading the whole table
+
+
+def unchanged_shape(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame
+
+
+@dataclass(frozen=True)
+class RecordStore:
+    unit: ClassVar[str] = "rows"
+
+    dataset: str
+    model: type[Record]
+    columns: tuple[str, ...]  # the first is the primary key
+    date_column: str = ""
+    from_tidy: Reshape = unchanged_shape
+    to_tidy: Reshape = unchanged_shape
+    in_use: Callable[[], Q] | None = None  # the rows that staff work refers to
+    remark: Callable[[pd.DataFrame], list[str]] = lambda rows: []
+
+    @property
+    def key(self) -> str:
+        return self.columns[0]
+
+    def frame(self, rows: QuerySet | None = None) -> pd.DataFrame:
+        """In the tidy format."""
+        rows = self.model.objects.all() if rows is None else rows
+        return self.to_tidy(frames.select(rows, self.columns))
+
+    def tidy(self, source: str = "") -> Iterator[pd.DataFrame]:
+        rows = self.model.objects.order_by("pk")
+        yield (part := self.frame(rows[:ROWS_PER_READ]))
+        while len(part) == ROWS_PER_READ:
+            yield (part := self.frame(rows.filter(pk__gt=part[self.key].iloc[-1])[:ROWS_PER_READ]))
+
+    def compare(self, reading: Reading, *, source: str, file_name: str) -> Changes:
+        incoming = self.from_tidy(reading.frame).assign(retired=False)
+        stored = self.model.stored.filter(Q(batch=None) | Q(batch__status=Import.Status.PUBLISHED))
+        if len(incoming) <= FEW_KEYS:
+            stored = stored.filter(pk__in=incoming[self.key].tolist())
+        known = frames.select(stored, list(incoming.columns))
+        position = pd.Index(known[self.key]).get_indexer(incoming[self.key])
+        new, after = incoming[position < 0], incoming[position >= 0]
+        before = known.iloc[position[position >= 0]].set_axis(after.index)
+        for column, lines in reading.blanked.items():  # a bad field never wipes a good one
+            if column in after:
+                after[column] = after[column].mask(after.index.isin(lines), before[column])
+        differs = ((after != before) & (after.notna() | before.notna())).astype(bool)
+        changed = differs.any(axis="columns")
+        touched = [self.key, *differs.columns[differs.any()]]
+        return Changes(
+            new=len(new),
+            changed=int(changed.sum()),
+            unchanged=int((~changed).sum()),
+            stage=partial(self.stage, new, before.loc[changed, touched]),
+            apply=lambda batch: self.overwrite(after.loc[changed, touched]),
+            notes=self.remark(incoming),
+        )
+
+    def stage(
+        self, new: pd.DataFrame, before: pd.DataFrame, batch: Import, progress: Progress
+    ) -> None:
+        if len(before):
+            Overwritten.objects.create(batch=batch, rows=frames.pack(before))
+        new = new.sort_values(self.key)  # the index fills faster in order
+        for start in range(0, len(new), ROWS_PER_WRITE):
+            progress(start / len(new), "Storing")
+            with transaction.atomic():
+                part = new.iloc[start : start + ROWS_PER_WRITE]
+                frames.insert(self.model, part.assign(batch_id=batch.pk))
+
+    def overwrite(self, rows: pd.DataFrame) -> None:
+        if len(rows):
+            frames.update(self.model, rows)
+
+    def restore(self, batch: Import) -> None:
+        for earlier in Overwritten.objects.filter(batch=batch):
+            self.overwrite(frames.unpack(earlier.rows))
+        if self.in_use:
+            self.model.stored.filter(self.in_use(), batch=batch).update(batch=None, retired=True)
+
+    def purge(self, batch: Import) -> None:
+        Overwritten.objects.filter(batch=batch).delete()
+        part = self.model.stored.filter(batch=batch).values("pk")[:ROWS_PER_WRITE]
+        while self.model.stored.filter(pk__in=part)._raw_delete(connection.alias):  # type: ignore[attr-defined]
+            pass  # delete() would load every row, to look for relations that `restore` has settled
+
+    def holdings(self) -> list[Holding]:
+        dates = {"first": Min(self.date_column), "last": Max(self.date_column)}
+        totals = self.model.objects.aggregate(rows=Count("*"), **dates if self.date_column else {})
+        if not totals["rows"]:
+            return []
+        noun = self.model._meta.verbose_name_plural
+        return [Holding("", f"{totals['rows']:,} {noun}", totals.get("first"), totals.get("last"))]

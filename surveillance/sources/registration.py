@@ -1,0 +1,17 @@
+from typing import Any
+
+from surveillance.accounts.models import User
+from surveillance.accounts.roles import Right
+from surveillance.sources.models import Import
+from surveillance.today.navigation import Section, sections
+from surveillance.today.panels import Panel, panels
+
+
+def imports_needing_attention(user: User) -> dict[str, Any] | None:
+    empty = not Import.objects.filter(status=Import.Status.PUBLISHED).exists()
+    waiting = list(Import.objects.filter(status=Import.Status.PREVIEWED)[:5])
+    return {"empty": empty, "waiting": waiting} if empty or waiting else None
+
+
+sections.register(Section("data", "Data", Right.LOAD_DATA, order=80))
+panels.register(Panel("sources/panel.html", Right.LOAD_DATA, imports_needing_attention, order=0))

@@ -1,0 +1,169 @@
+"""Weekly and daily series, kept as releases, so "what did we know that day" has an answer."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+from django.db.models import Count, F, Max, Min, Q, QuerySet
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+
+from surveillance.errors import Declined
+from surveillance.sources import places
+from surveillance.sources.datasets import Changes, Holding
+from surveillance.sources.models import Import, Place, Release, Series, Source
+from surveillance.sources.reading import Reading
+from surveillance.sources.series.comparison import compare_series
+from surveillance.sources.series.stretch import Stretch, day_number
+
+Reshape = Callable[[pd.DataFrame], pd.DataFrame]
+SERIES_KEY = ["place", "name", "site"]
+
+
+@dataclass(frozen=True)
+class SeriesStore:
+    unit: ClassVar[str] = "values"
+
+    dataset: str
+    resolution: Series.Resolution
+    place: Callable[[str], Place]
+    from_tidy: Reshape  # to location, name, date, value and, if it has them, site and issued
+    to_tidy: Reshape
+    usual_lag: timedelta = timedelta(0)
+    has_scales: bool = False  # values mean nothing outside their own download, as with searches
+
+    def releases(self, **series: Any) -> QuerySet:
+        """The published releases of the series that match, in the order that they overlay."""
+        return Release.objects.filter(
+            batch__status=Import.Status.PUBLISHED,
+            series__source__dataset=self.dataset,
+            **{f"series__{field}": value for field, value in series.items()},
+        ).order_by(F("known_on").asc(nulls_first=True), "id")
+
+    def last_day(self, **series: Any) -> date | None:
+        return self.releases(**series).aggregate(day=Max("last_day"))["day"]
+
+    def places(self) -> list[Place]:
+        return places.in_order(Place.objects.filter(pk__in=self.releases().values("series__place")))
+
+    def table(
+        self,
+        *,
+        as_of: date | None = None,
+        since: date | None = None,
+        until: date | None = None,
+        **series: Any,
+    ) -> pd.DataFrame:
+        """Dates × (place id, name, site), as known on a day or, without one, as known now."""
+        releases = self.releases(**series)
+        if since:
+            releases = releases.filter(last_day__gte=since)
+        if as_of:
+            releases = releases.filter(Q(known_on=None) | Q(known_on__lte=as_of))
+        fields = ("series__place", "series__name", "series__site", "first_day", "last_day")
+        rows = list(releases.values_list(*fields, "known_on", "batch__published_at", "values"))
+        columns = {key: at for at, key in enumerate(sorted({row[:3] for row in rows}))}
+        days = self.span(rows, since, min(filter(None, (as_of, until)), default=None))
+        canvas = np.full((len(columns), len(days)), np.nan)
+        for *key, first_day, _, known_on, loaded_at, content in rows if len(days) else ():
+            line = canvas[columns[tuple(key)]]
+            if as_of and not known_on and as_of < timezone.localdate(loaded_at):
+                line = line[
+                    : np.searchsorted(days, day_number(as_of) - self.usual_lag.days, "right")
+                ]
+            Stretch.decode(first_day, self.resolution, content).paint(line, days[0])
+        return pd.DataFrame(
+            canvas.T,
+            index=pd.DatetimeIndex(days.astype("datetime64[D]"), name="date").as_unit("s"),
+            columns=pd.MultiIndex.from_tuples(list(columns), names=SERIES_KEY),
+            copy=False,
+        )
+
+    def rows(self, **selection: Any) -> pd.DataFrame:
+        """The same as `table`, as rows of location, name, site, date and value."""
+        table = self.table(**selection)
+        day, column = np.nonzero(table.notna().to_numpy())
+        series = table.columns.to_frame(index=False).iloc[column].reset_index(drop=True)
+        codes = dict(Place.objects.values_list("id", "code"))
+        return (
+            series[["name", "site"]]
+            .astype("str")
+            .assign(
+                location=series["place"].map(codes).astype("str"),
+                date=table.index[day],
+                value=table.to_numpy()[day, column],
+            )
+        )
+
+    def span(self, rows: list[tuple], since: date | None, until: date | None) -> np.ndarray:
+        if not rows:
+            return np.array([], dtype=int)
+        first, last = min(row[3] for row in rows), max(row[4] for row in rows)
+        days = np.arange(day_number(first), day_number(last) + 1, self.resolution)
+        return days[(days >= day_number(since or first)) & (days <= day_number(until or last))]
+
+    def history(self, **series: Any) -> pd.DataFrame:
+        """Every value with each of its releases: location, name, site, issued, date and value."""
+        labels = ["location", "name", "site", "issued"]
+        fields = ("series__place__code", "series__name", "series__site", "issued")
+        rows = list(self.releases(**series).values_list(*fields, "first_day", "values"))
+        stretches = [Stretch.decode(row[-2], self.resolution, row[-1]) for row in rows]
+        frame = pd.DataFrame([row[:-2] for row in rows], columns=labels).astype(
+            {"location": "str", "name": "str", "site": "str", "issued": "datetime64[s]"}
+        )
+        frame = frame.loc[frame.index.repeat([len(stretch.values) for stretch in stretches])]
+        days = np.concatenate([np.array([], dtype=int), *(stretch.days for stretch in stretches)])
+        frame["date"] = days.astype("datetime64[D]").astype("datetime64[s]")
+        frame["value"] = np.concatenate([[], *(stretch.values for stretch in stretches)])
+        frame = frame.dropna(subset="value")
+        return frame.drop_duplicates([*labels, "date"], keep="last").reset_index(drop=True)
+
+    def tidy(self, source: str = "") -> Iterator[pd.DataFrame]:
+        """One source in its tidy format, a place at a time."""
+        sources = self.sources()
+        if source and source not in sources:
+            raise Declined(
+                f"There is no source {source!r}. Stored: {', '.join(sources) or 'none'}."
+            )
+        chosen = {"source__name": source or next(iter(sources), "")}
+        dated = self.releases(**chosen).exclude(issued=None).exists()
+        sited = self.releases(**chosen).exclude(series__site="").exists()
+        unused = [name for name, used in (("issued", dated), ("site", sited)) if not used]
+        for place in self.places() or [Place(pk=0)]:  # with nothing stored, the header alone
+            rows = self.history(place=place.pk, **chosen)
+            rows = rows.sort_values(["name", "site", "date", "issued"], na_position="first")
+            yield self.to_tidy(rows).drop(columns=unused, errors="ignore")
+
+    def sources(self) -> list[str]:
+        stored = Source.objects.filter(pk__in=self.releases().values("series__source"))
+        return list(stored.values_list("name", flat=True))
+
+    def compare(self, reading: Reading, *, source: str, file_name: str) -> Changes:
+        return compare_series(self, self.from_tidy(reading.frame), source, file_name)
+
+    def restore(self, batch: Import) -> None:
+        """Releases overwrite nothing, so hiding them is all that undoing takes."""
+
+    def purge(self, batch: Import) -> None:
+        Release.objects.filter(batch=batch).delete()
+
+    def holdings(self) -> list[Holding]:
+        by_source = self.releases().values_list("series__source__name").order_by("series__source")
+        totals = by_source.annotate(
+            Count("series", distinct=True),
+            Count("series__place", distinct=True),
+            Min("first_day"),
+            Max("last_day"),
+        )
+        return [
+            Holding(
+                name if self.has_scales else "",
+                f"{series:,} series in {count:,} place{pluralize(count)}",
+                first,
+                last,
+            )
+            for name, series, count, first, last in totals
+        ]

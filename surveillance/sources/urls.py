@@ -1,0 +1,11 @@
+from django.urls import path
+
+from surveillance.sources import views
+
+urlpatterns = [
+    path("data/", views.overview, name="data"),
+    path("data/upload/", views.upload, name="upload"),
+    path("data/imports/<int:pk>/", views.detail, name="import"),
+    path("data/imports/<int:pk>/act/", views.act, name="import-act"),
+    path("export/<slug:name>.csv", views.export, name="export"),
+]

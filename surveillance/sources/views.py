@@ -1,0 +1,82 @@
+import csv
+import io
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from surveillance.accounts.access import SignedInRequest, check, requires
+from surveillance.accounts.models import audit
+from surveillance.accounts.roles import Right
+from surveillance.errors import Declined
+from surveillance.middleware import go_back
+from surveillance.paging import page_of
+from surveillance.sources import actions
+from surveillance.sources.datasets import datasets, exports
+from surveillance.sources.exporting import download
+from surveillance.sources.models import Import
+from surveillance.sources.reading import MAX_FILE_BYTES
+
+
+@requires(Right.LOAD_DATA)
+def overview(request: SignedInRequest) -> HttpResponse:
+    page = page_of(request, Import.objects.select_related("committed_by"))
+    holdings = [(dataset, dataset.store.holdings()) for dataset in datasets]
+    context = {
+        "page": page,
+        "busy": any(batch.is_active for batch in page),
+        "holdings": holdings,
+        "kinds_stored": sum(bool(stored) for _, stored in holdings),
+        "limit": MAX_FILE_BYTES,
+    }
+    return render(request, "sources/overview.html", context)
+
+
+@requires(Right.LOAD_DATA)
+@require_POST
+def upload(request: SignedInRequest) -> HttpResponse:
+    if not (files := request.FILES.getlist("file")):
+        raise Declined("Choose a file to upload.")
+    source = request.POST.get("source", "").strip()[:100]
+    batches = [actions.upload(file, {"source": source} if source else {}) for file in files]
+    return redirect("import", batches[0].pk) if len(batches) == 1 else redirect("data")
+
+
+@requires(Right.LOAD_DATA)
+def detail(request: SignedInRequest, pk: int) -> HttpResponse:
+    batch = get_object_or_404(Import, pk=pk)
+    context = {
+        "batch": batch,
+        "sample": list(csv.reader(io.StringIO(batch.report.get("sample", "")))),
+        "next_up": Import.objects.filter(status=Import.Status.PREVIEWED).last(),
+        "can_undo": actions.undoable().filter(pk=pk).exists(),
+    }
+    return render(request, "sources/import.html", context)
+
+
+@requires(Right.LOAD_DATA)
+@require_POST
+def act(request: SignedInRequest, pk: int) -> HttpResponse:
+    batch = get_object_or_404(Import, pk=pk)
+    match request.POST.get("action"):
+        case "commit":
+            actions.commit(batch, by=request.user)
+        case "answer":
+            actions.answer(batch, request.POST.get("choice", ""))
+        case "discard":
+            actions.discard(batch)
+        case "undo":
+            actions.undo(batch, by=request.user)
+            messages.success(request, f"{batch} is undone.")
+    return go_back(request)
+
+
+@requires(Right.USE_SITE)
+def export(request: SignedInRequest, name: str) -> StreamingHttpResponse:
+    if name not in exports:
+        raise Http404
+    check(request.user, exports[name].right)
+    response = download(name, exports[name].frames(request.GET.get("source", "")))
+    audit(request.user, "Exported", name)
+    return response

@@ -1,0 +1,15 @@
+import sqlite3
+from contextlib import closing
+
+from celery import shared_task
+from django.conf import settings
+from django.core.management import call_command
+
+
+@shared_task
+def tidy_up() -> None:
+    call_command("clearsessions")
+    if settings.BROKER_FILE:
+        # The embedded broker only hides the messages that it has delivered.
+        with closing(sqlite3.connect(settings.BROKER_FILE, timeout=30)) as broker, broker:
+            broker.execute("DELETE FROM kombu_message WHERE NOT visible")

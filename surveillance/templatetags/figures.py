@@ -1,0 +1,45 @@
+"""How numbers are written, everywhere."""
+
+import math
+from numbers import Integral
+
+from django import template
+
+register = template.Library()
+
+MISSING = "–"
+
+
+def absent(value: object) -> bool:
+    return value is None or value == "" or (isinstance(value, float) and math.isnan(value))
+
+
+@register.filter
+def figure(value: float | None, digits: int = 2) -> str:
+    """With at least this many significant digits and one decimal: 12.3, 3.1, 0.042."""
+    if value is None or absent(value):
+        return MISSING
+    magnitude = math.floor(math.log10(abs(value))) if value else 0
+    return f"{value:,.{max(1, digits - 1 - magnitude)}f}"
+
+
+@register.filter
+def whole(value: float | None) -> str:
+    return MISSING if absent(value) else f"{value:,.0f}"
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    """A chance is never rounded to a certainty."""
+    if share is None or absent(share):
+        return MISSING
+    if 0 < share < 0.005 or 0.995 <= share < 1:
+        return "<1%" if share < 0.5 else ">99%"
+    return f"{share:.0%}"
+
+
+@register.filter
+def score(value: float | None) -> str:
+    if absent(value):
+        return MISSING
+    return f"{value:,}" if isinstance(value, Integral) else f"{value:.3f}"

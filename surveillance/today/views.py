@@ -1,0 +1,26 @@
+from django.contrib.auth.decorators import login_not_required
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+
+from modeling.models import QUEUES, Pulse
+from surveillance.accounts.access import SignedInRequest, requires
+from surveillance.accounts.roles import Right
+from surveillance.today.panels import panels
+
+
+@requires(Right.USE_SITE)
+def today(request: SignedInRequest) -> HttpResponse:
+    allowed = sorted((p for p in panels if request.user.can(p.right)), key=lambda p: p.order)
+    shown = [(p.name, content) for p in allowed if (content := p.content(request.user)) is not None]
+    return render(request, "today.html", {"panels": shown})
+
+
+@login_not_required
+def health(request: HttpRequest) -> JsonResponse:
+    try:
+        served = Pulse.served_queues()
+    except DatabaseError:
+        return JsonResponse({"database": False}, status=503)
+    parts = {"database": True, **{f"{q}_worker": q in served for q in QUEUES}}
+    return JsonResponse(parts, status=200 if all(parts.values()) else 503)

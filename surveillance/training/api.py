@@ -1,0 +1,83 @@
+from django.db.models import Exists, OuterRef
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from modeling.models import Deployment, Run, Version
+from modeling.recipes import recipes
+from surveillance.accounts.roles import Right
+from surveillance.api import router, validated
+from surveillance.training import actions
+
+
+class RunSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Run
+        exclude = ["heartbeat_at"]
+
+
+class RetrainSerializer(serializers.Serializer):
+    job = serializers.ChoiceField(recipes.names())
+    model = serializers.CharField(default="", help_text="Default: the live version's.")
+
+
+class Runs(viewsets.ReadOnlyModelViewSet):
+    """Training runs, and the runs that refresh estimates."""
+
+    right = Right.SEE_MODELS
+    action_rights = {"create": Right.TRAIN, "cancel": Right.TRAIN}
+    queryset = Run.objects.all()
+    serializer_class = RunSerializer
+    filterset_fields = ["job", "kind", "status"]
+
+    @extend_schema(request=RetrainSerializer, responses={202: RunSerializer})
+    def create(self, request: Request) -> Response:
+        """Retrain a job. If the same training is under way, that run is returned."""
+        asked = validated(RetrainSerializer(data=request.data))
+        run = actions.retrain(recipes[asked["job"]], by=request.user, model=asked["model"])
+        return Response(RunSerializer(run).data, status=status.HTTP_202_ACCEPTED)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, pk: str) -> Response:
+        """Stop a training run. The live model goes on serving."""
+        actions.cancel(run := self.get_object(), by=request.user)
+        return Response(RunSerializer(run).data)
+
+
+class VersionSerializer(serializers.ModelSerializer):
+    live = serializers.BooleanField()
+
+    class Meta:
+        model = Version
+        exclude = ["choices"]
+
+
+class Versions(viewsets.ReadOnlyModelViewSet):
+    """Fitted models, with their settings and scores."""
+
+    right = Right.SEE_MODELS
+    action_rights = {"promote": Right.TRAIN, "unpin": Right.TRAIN}
+    queryset = Version.objects.annotate(live=Exists(Deployment.objects.filter(live=OuterRef("pk"))))
+    serializer_class = VersionSerializer
+    filterset_fields = ["job"]
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def promote(self, request: Request, pk: str) -> Response:
+        """Make this version live, or roll back to it, and pin it."""
+        actions.promote(self.get_object(), by=request.user)
+        return self.retrieve(request)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def unpin(self, request: Request, pk: str) -> Response:
+        """Let new versions of this one's job go live again."""
+        actions.unpin(recipes[self.get_object().job], by=request.user)
+        return self.retrieve(request)
+
+
+router.register("runs", Runs)
+router.register("versions", Versions)

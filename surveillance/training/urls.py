@@ -1,0 +1,15 @@
+from django.urls import path
+
+from surveillance.training import views
+
+urlpatterns = [
+    path("models/", views.overview, name="models"),
+    path("models/runs/<int:pk>/", views.run_detail, name="run"),
+    path("models/runs/<int:pk>/cancel/", views.cancel, name="cancel-run"),
+    path("models/versions/<int:pk>/promote/", views.promote, name="promote"),
+    path("models/<slug:job>/", views.versions, name="versions"),
+    path("models/<slug:job>/refreshing/", views.refreshing, name="refreshing"),
+    path("models/<slug:job>/retrain/", views.retrain, name="retrain"),
+    path("models/<slug:job>/unpin/", views.unpin, name="unpin"),
+    path("models/<slug:job>/schedule/", views.schedule, name="schedule"),
+]

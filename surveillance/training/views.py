@@ -1,0 +1,107 @@
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import HTMX_STOP_POLLING
+
+from modeling.estimates import Provenance
+from modeling.models import Deployment, Run, Version
+from modeling.recipes import Recipe, recipes
+from surveillance.accounts.access import SignedInRequest, requires
+from surveillance.accounts.roles import Right
+from surveillance.forms import cleaned
+from surveillance.middleware import go_back
+from surveillance.paging import page_of
+from surveillance.training import actions
+from surveillance.training.standing import standing, standings
+
+ScheduleForm = forms.modelform_factory(Deployment, fields=["retrain_every_days"])
+ROLES = {"candidate": "This version", "live": "Live settings at the time", "baseline": "Baseline"}
+
+
+def recipe_or_404(job: str) -> Recipe:
+    if job not in recipes:
+        raise Http404
+    return recipes[job]
+
+
+@requires(Right.SEE_MODELS)
+def overview(request: SignedInRequest) -> HttpResponse:
+    page = page_of(request, Run.objects.defer("log"))
+    context = {"jobs": standings(), "page": page, "busy": Run.objects.active().exists()}
+    context["live_count"] = sum(job.deployment.live is not None for job in context["jobs"])
+    return render(request, "training/overview.html", context)
+
+
+@requires(Right.SEE_MODELS)
+def versions(request: SignedInRequest, job: str) -> HttpResponse:
+    context = {
+        "job": standing(recipe_or_404(job)),
+        "page": page_of(request, Version.objects.filter(job=job)),
+    }
+    return render(request, "training/versions.html", context)
+
+
+@requires(Right.SEE_MODELS)
+def run_detail(request: SignedInRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(Run.objects.select_related("version"), pk=pk)
+    scores = run.version.scores if run.version and run.kind == Run.Kind.TRAIN else {}
+    roles = [role for role in ROLES if role in scores]
+    context = {
+        "run": run,
+        "deployment": Deployment.of(run.job),
+        "rivals": [ROLES[role] for role in roles],
+        "scores": [
+            (label, [scores[role].get(key) for role in roles])
+            for key, label in run.recipe.score_labels.items()
+            if roles
+        ],
+    }
+    return render(request, "training/run.html", context)
+
+
+@requires(Right.USE_SITE)
+def refreshing(request: SignedInRequest, job: str) -> HttpResponse:
+    """Polled by a page whose estimates are being replaced."""
+    provenance = Provenance.of(recipe_or_404(job).name)
+    status = 200 if provenance.updating else HTMX_STOP_POLLING
+    return render(request, "training/refreshing.html", {"provenance": provenance}, status=status)
+
+
+@requires(Right.TRAIN)
+@require_POST
+def retrain(request: SignedInRequest, job: str) -> HttpResponse:
+    model = request.POST.get("model", "")
+    return redirect("run", actions.retrain(recipe_or_404(job), by=request.user, model=model).pk)
+
+
+@requires(Right.TRAIN)
+@require_POST
+def cancel(request: SignedInRequest, pk: int) -> HttpResponse:
+    actions.cancel(get_object_or_404(Run, pk=pk), by=request.user)
+    return redirect("run", pk)
+
+
+@requires(Right.TRAIN)
+@require_POST
+def promote(request: SignedInRequest, pk: int) -> HttpResponse:
+    actions.promote(version := get_object_or_404(Version, pk=pk), by=request.user)
+    messages.success(request, f"Version {version.number} is live, and pinned until you unpin it.")
+    return redirect("versions", version.job)
+
+
+@requires(Right.TRAIN)
+@require_POST
+def unpin(request: SignedInRequest, job: str) -> HttpResponse:
+    actions.unpin(recipe_or_404(job), by=request.user)
+    messages.success(request, "Unpinned: the next version that passes its test goes live.")
+    return go_back(request)
+
+
+@requires(Right.TRAIN)
+@require_POST
+def schedule(request: SignedInRequest, job: str) -> HttpResponse:
+    actions.schedule(recipe_or_404(job), by=request.user, **cleaned(ScheduleForm(request.POST)))
+    messages.success(request, "The schedule is saved.")
+    return go_back(request)
