@@ -8,7 +8,7 @@ from modeling.venues.catalog import Settings
 from modeling.venues.data import ROUTINE, Questions, Records, VenueData, day_number
 from modeling.venues.ranking import train
 
-REFIT_DAYS = 92
+REFIT_DAYS = 31
 
 
 def backtest(
@@ -20,14 +20,14 @@ def backtest(
 ) -> pd.DataFrame:
     """inspection_id and risk for each inspection from `start` to `end`, both included.
 
-    The model is refitted each quarter. Its inputs are those known before each inspection's day.
+    The model is refitted each month. Its inputs are those known before each inspection's day.
     """
     records, first = Records.of(data), day_number(start)
     window = records.visits[records.visits.day.between(first, day_number(end))]
     answers = window[["inspection_id"]].assign(risk=np.nan)
-    quarters = window.groupby(window.day - (window.day - first) % REFIT_DAYS)
-    for done, (refit_day, visits) in enumerate(quarters):
-        progress(done / len(quarters), f"Replaying quarter {done + 1} of {len(quarters)}")
+    months = window.groupby(window.day - (window.day - first) % REFIT_DAYS)
+    for done, (refit_day, visits) in enumerate(months):
+        progress(done / len(months), f"Replaying month {done + 1} of {len(months)}")
         estimator = train(records.before(refit_day), settings)
         answers.loc[visits.index, "risk"] = estimator.risks(records, Questions.about(visits))
     progress(1, "Replayed all inspections")

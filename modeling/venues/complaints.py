@@ -3,14 +3,13 @@
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
-from scipy.spatial import KDTree
 
-from modeling.venues.data import POSITION, Questions, Records
+from modeling.venues.data import Questions, Records
 from modeling.venues.factors import Factor, Story, counted
+from modeling.venues.nearby import pairs_within
 from modeling.venues.timeline import Timeline
 
 RADIUS_METRES = 50
-EARTH_RADIUS_METRES = 6_371_000
 HALF_LIVES = (30, 365)
 PERIODS = {30: "30 days", 90: "90 days", 365: "year", 1095: "3 years"}
 
@@ -30,28 +29,10 @@ def complaint_factor(records: Records, asked: Questions) -> Factor:
 
 
 def link_complaints(records: Records) -> pd.DataFrame:
-    """A row for each complaint and venue within reach of it: complaint, venue, day, share."""
-    venues = records.venues[POSITION].dropna()
-    pairs = _tree(records.complaints).sparse_distance_matrix(
-        _tree(venues), RADIUS_METRES, output_type="ndarray"
-    )
-    complaint = pairs["i"]
-    return pd.DataFrame(
-        {
-            "complaint": complaint,
-            "venue": venues.index[pairs["j"]],
-            "day": records.complaints.day.to_numpy()[complaint],
-            "share": 1 / np.bincount(complaint)[complaint],
-        }
-    ).sort_values("complaint", kind="stable")
-
-
-def _tree(places: pd.DataFrame) -> KDTree:
-    """Points in space, where 50 m along the ground and in a straight line are the same."""
-    latitude, longitude = np.radians(places[POSITION].to_numpy()).T
-    ring = np.cos(latitude)
-    unit = np.column_stack([ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)])
-    return KDTree(EARTH_RADIUS_METRES * unit)
+    """A row for each complaint (`place`) and `venue` near it, with its `day` and `share`."""
+    links = pairs_within(records.complaints, records.venues, RADIUS_METRES).sort_values("place")
+    share = 1 / links.groupby("place").venue.transform("size")
+    return links.join(records.complaints.day, on="place").assign(share=share)
 
 
 def _story(links: pd.DataFrame, asked: Questions, venues: int) -> Story:
@@ -59,7 +40,7 @@ def _story(links: pd.DataFrame, asked: Questions, venues: int) -> Story:
     counts, sharers = np.zeros((2, len(PERIODS), len(asked.venue)), dtype=int)
     for period, days in enumerate(PERIODS):
         recent = links[links.day >= asked.day[0] - days]
-        cells = (recent.venue, pd.factorize(recent.complaint)[0])
+        cells = (recent.venue, pd.factorize(recent.place)[0])
         near = csr_array((np.ones(len(recent)), cells), shape=(venues, len(recent)))
         counts[period] = near.count_nonzero(axis=1)[asked.venue]
         sharers[period] = (near @ near.T).count_nonzero(axis=1)[asked.venue] - 1

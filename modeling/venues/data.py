@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 ROUTINE = "routine"
-TRAITS = ["name", "address", "postal_code", "cuisine", "permit_type", "risk_category"]
+TRAITS = ["name", "address", "city", "postal_code", "cuisine", "permit_type", "risk_category"]
 POSITION = ["latitude", "longitude"]
 FINDINGS = ["failed", "score", "critical_violations", "other_violations"]
 
@@ -53,13 +53,14 @@ class Records:
             )
         )
         complaints = data.complaints.reindex(columns=["received_at", *POSITION])
+        complaints = complaints.dropna(subset="received_at").reset_index(drop=True)
         return cls(
             _positions(venues).assign(
                 venue_id=ids, **{name: _text(venues[name]) for name in TRAITS}
             ),
             # Of two visits on one day the worse counts as the later, whatever the file's order.
             visits.sort_values(["day", *FINDINGS], ignore_index=True),
-            _positions(complaints).assign(day=_day_numbers(complaints.received_at)).dropna(),
+            _positions(complaints).assign(day=_day_numbers(complaints.received_at)),
         )
 
     def before(self, day: int) -> "Records":

@@ -14,7 +14,9 @@ FAINTEST_REASON = 0.04
 class Story:
     """The facts behind a factor, for each question."""
 
-    lean: np.ndarray  # above 0 where they read as bad, below as good; 0 or NaN if there are none
+    # Above 0 where they read as bad, below as good, 0 or NaN where there are none to tell.
+    # None for facts that are neither good nor bad in themselves.
+    lean: np.ndarray | None
     sentence: Callable[[int], str]
 
 
@@ -27,22 +29,28 @@ class Factor:
     floor: float = 0  # its least weight: bad news must not lower a risk
 
 
-def reasons(pushes: np.ndarray, stories: list[Story], fallback: Story) -> list[list[str]]:
+def reasons(
+    pushes: np.ndarray, stories: list[Story], failures: Story, new: np.ndarray
+) -> list[list[str]]:
     """Each venue's strongest factors among those that put it on its side of the median.
 
     `pushes` is (venue, story), in log-odds. A story that reads against its push is left out, as
-    when a venue's failures are too old to outweigh its recent passes.
+    when a venue's failures are too old to outweigh its recent passes. Its failures are told when
+    nothing else is, and first of all when it is new.
     """
     total = pushes.sum(axis=1)
-    side = np.where(total > np.median(total), 1, -1)[:, None]
-    leans = np.column_stack([story.lean for story in stories])
-    strength = np.where(leans * side > 0, pushes * side, 0)
-    strongest = np.argsort(-strength, axis=1, kind="stable")[:, :MOST_REASONS]
-    counts = (strength >= FAINTEST_REASON).sum(axis=1)
-    return [
-        [stories[story].sentence(venue) for story in order[:count]] or [fallback.sentence(venue)]
-        for venue, (order, count) in enumerate(zip(strongest.tolist(), counts, strict=True))
-    ]
+    side = np.where(total > np.median(total), 1, -1)
+    agrees = [(side if story.lean is None else story.lean) * side > 0 for story in stories]
+    strength = np.column_stack(agrees) * pushes * side[:, None]
+    strongest = np.argsort(-strength, axis=1, kind="stable").tolist()
+    counts = np.minimum((strength >= FAINTEST_REASON).sum(axis=1), MOST_REASONS - new)
+    told = []
+    for venue, count in enumerate(counts.tolist()):
+        sentences = [stories[story].sentence(venue) for story in strongest[venue][:count]]
+        told.append(
+            [failures.sentence(venue), *sentences] if new[venue] or not count else sentences
+        )
+    return told
 
 
 def counted(count: float, noun: str) -> str:

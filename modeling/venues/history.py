@@ -12,7 +12,7 @@ from modeling.venues.measures import MEASURES, Measures
 from modeling.venues.timeline import Timeline
 
 # Half-lives in days.
-SHORT_MEMORY, LONG_MEMORY = 180, 730
+MEMORY, LONG_MEMORY = 365, 1460
 TOLD_INSPECTIONS = 5
 
 
@@ -30,24 +30,24 @@ class History:
         self.values = np.column_stack([np.ones(len(self.results)), measures.of(self.results)])
         self.is_routine = (self.results.kind == ROUTINE).to_numpy()
         self._routine = self._timeline(self.is_routine)
-        self.routine_sums = self._routine.sums(self.values[self.is_routine], LONG_MEMORY)
+        self.routine_sums = self._routine.sums(self.values[self.is_routine], MEMORY)
 
     def factors(self) -> Iterator[Factor]:
-        follow_ups = self._timeline(~self.is_routine).sums(
-            self.values[~self.is_routine], LONG_MEMORY
-        )
+        follow_ups = self._timeline(~self.is_routine)
         latest = self._timeline(slice(None)).latest(self.values)
         views = [
-            shrunk(self.routine_sums, 1.5),
-            shrunk(self._routine.sums(self.values[self.is_routine], SHORT_MEMORY), 0.5),
-            shrunk(follow_ups, 1.5),
+            shrunk(self.routine_sums, 0.7),
+            shrunk(self._routine.sums(self.values[self.is_routine], LONG_MEMORY), 3),
+            shrunk(follow_ups.sums(self.values[~self.is_routine], MEMORY), 0.7),
+            shrunk(follow_ups.sums(self.values[~self.is_routine], LONG_MEMORY), 3),
             latest[:, 1:],
         ]
-        inputs = dict(zip(MEASURES, np.stack(views).transpose(2, 1, 0), strict=True))
+        by_measure = np.stack(views).transpose(2, 1, 0)
+        inputs = {name: np.hstack(by_measure[np.equal(MEASURES, name)]) for name in set(MEASURES)}
         story = partial(failure_story, self.records, self.asked, None)
         yield Factor("failed", inputs["failed"], story, prior=0.1, floor=0.01)
         yield Factor("score", inputs["score"], self._score_story)
-        yield Factor("grade", inputs["grade"], self._grade_story)
+        yield Factor("grade", inputs["grade"], self._grade_story, floor=-np.inf)
         for count in "critical_violations", "other_violations":
             yield Factor(count, inputs[count], partial(self._violation_story, count))
         yield Factor("new", 1 - latest[:, :1], floor=-np.inf)

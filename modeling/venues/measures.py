@@ -4,10 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 from modeling.venues.data import FINDINGS, ROUTINE
 
-MEASURES = [*FINDINGS, "grade"]
+# The finding behind each column. Two are read a second time, for how spotless a good result was.
+PLAIN_MEASURES = [*FINDINGS, "grade"]
+MEASURES = [*PLAIN_MEASURES, "score", "critical_violations"]
 GRADE_SMOOTHING = 5
 
 
@@ -16,7 +19,7 @@ class Measures:
     """Learnt from the training results, so no grading scheme has to be declared."""
 
     scores: np.ndarray  # each score seen, ascending
-    score_ranks: np.ndarray  # and its percentile, counted from the good end
+    score_ranks: np.ndarray  # and its rank as a normal score, counted from the good end
     higher_is_worse: bool
     grade_rates: dict[str, float]
     usual: np.ndarray  # (follow-up or routine, measure)
@@ -24,9 +27,9 @@ class Measures:
 
     @classmethod
     def fit(cls, results: pd.DataFrame) -> "Measures":
-        ranks = results.score.rank(pct=True)
+        ranks = ndtri((results.score.rank() - 0.5) / results.score.count())
         higher_is_worse = not ranks[results.failed == 1].mean() < ranks[results.failed == 0].mean()
-        by_score = (ranks if higher_is_worse else 1 - ranks).groupby(results.score).first()
+        by_score = (ranks if higher_is_worse else -ranks).groupby(results.score).first()
         graded = results[results.grade != ""].groupby("grade").failed
         prior = GRADE_SMOOTHING * results.failed.mean()
         unscaled = cls(
@@ -56,4 +59,8 @@ class Measures:
             raw["score"] = np.where(results.score.isna(), np.nan, ranks)
         for count in "critical_violations", "other_violations":
             raw[count] = np.sqrt(raw[count].clip(lower=0))
-        return raw.assign(grade=results.grade.map(self.grade_rates).astype(float))
+        return raw.assign(
+            grade=results.grade.map(self.grade_rates).astype(float),
+            short_of_spotless=raw.score.clip(upper=-0.5),
+            any_critical=raw.critical_violations.clip(upper=1),
+        )

@@ -8,14 +8,16 @@ import numpy as np
 import pandas as pd
 
 from modeling.venues.factors import Factor, Story, counted
-from modeling.venues.history import LONG_MEMORY, History, shrunk
+from modeling.venues.history import MEMORY, History, shrunk
+from modeling.venues.measures import PLAIN_MEASURES
 from modeling.venues.timeline import Timeline
 
 # How to name each group, and how many inspections it takes for its record to count half.
 GROUPS = {
     "chain": ("Other venues whose names begin “{}”", 5),
     "name_word": ("Other venues with “{}” in the name", 25),
-    "cuisine": ("Other {} venues", 20),
+    "cuisine": ("Other venues serving “{}”", 20),
+    "local_cuisine": ("Other venues serving {}", 20),
     "permit_type": ("Other venues with a “{}” permit", 20),
     "risk_category": ("Other venues in category “{}”", 20),
     "building": ("Other venues at this address", 5),
@@ -24,6 +26,7 @@ GROUPS = {
 # Inspectors tend to work one district for weeks. A postal code's last few weeks, or its mix of
 # violations, would mostly tell who is inspecting there, so only its long-run failure rate is read.
 FAILURES_ONLY = {"postal_code"}
+COLUMNS = 1 + len(PLAIN_MEASURES)
 WORD = re.compile(r"[^\W\d_]+")
 APOSTROPHES = re.compile("['’.]")
 
@@ -33,20 +36,29 @@ def peer_factors(history: History) -> Iterator[Factor]:
     unfamiliarity = 1 / (1 + history.routine_sums[:, :1])
     for name, labels in _labels(history.records.venues).items():
         subject, imagined = GROUPS[name]
-        group = PeerGroup(history, labels[labels != ""].dropna(), imagined)
+        group = PeerGroup(history, labels[labels != ""], imagined)
         record = group.record()[:, :1] if name in FAILURES_ONLY else group.record()
         inputs = np.column_stack([record, record * unfamiliarity])
-        yield Factor(name, inputs, partial(group.story, subject))
+        yield Factor(name, inputs, partial(group.story, subject), floor=-np.inf)
 
 
 def _labels(venues: pd.DataFrame) -> dict[str, pd.Series]:
     """Each group's labels, indexed by venue. A venue may have several, or none."""
     words = [WORD.findall(APOSTROPHES.sub("", name).title()) for name in venues.name.tolist()]
-    building = (venues.address.str.upper() + " " + venues.postal_code).where(venues.address != "")
+    chain = pd.Series([" ".join(name[:2]) for name in words])
+    word = pd.Series([list(dict.fromkeys(name)) for name in words]).explode()
+    chains_using = chain[word.index].groupby(word.to_numpy()).nunique()
+    local = (
+        (venues.cuisine != "")
+        & (venues.city != "")
+        & (venues.city[venues.city != ""].nunique() > 1)
+    )
     derived = {
-        "chain": pd.Series([" ".join(name[:2]) for name in words]),
-        "name_word": pd.Series([list(dict.fromkeys(name)) for name in words]).explode(),
-        "building": building,
+        "chain": chain,
+        # A word that only one chain uses would repeat that chain's record.
+        "name_word": word[word.map(chains_using) > 1],
+        "local_cuisine": ("“" + venues.cuisine + "” in " + venues.city)[local],
+        "building": (venues.address.str.upper() + " " + venues.postal_code)[venues.address != ""],
     }
     return {name: derived[name] if name in derived else venues[name] for name in GROUPS}
 
@@ -68,8 +80,8 @@ class PeerGroup:
         timeline = Timeline(
             *events[["key", "day"]].to_numpy().T, *asked[["key", "day"]].to_numpy().T
         )
-        sums = timeline.sums(self.history.values[events.row], LONG_MEMORY)
-        means = shrunk(sums - self.history.routine_sums[asked.row], self.imagined)
+        sums = timeline.sums(self.history.values[events.row, :COLUMNS], MEMORY)
+        means = shrunk(sums - self.history.routine_sums[asked.row, :COLUMNS], self.imagined)
         by_question = pd.DataFrame(means).groupby(asked.row)
         combined = by_question.sum().div(np.sqrt(by_question.size()), axis=0)
         return combined.reindex(range(len(self.history.asked.venue)), fill_value=0).to_numpy()
@@ -84,6 +96,8 @@ class PeerGroup:
             - own.reindex(asked.venue, fill_value=0).to_numpy()
         ).T
         lean = (failures - count * usual) / (count + self.imagined)
+        # A difference that rounds away in the sentence would explain nothing.
+        lean[np.abs(failures - count * usual) < 0.01 * count] = 0
         facts = (
             asked.assign(failures=failures, seen=count, lean=lean)
             .sort_values("lean", key=abs, kind="stable")

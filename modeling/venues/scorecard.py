@@ -7,31 +7,33 @@ from it rather than approximated.
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy.special import expit
 
 from modeling.errors import CannotFit
+from modeling.venues.circumstances import crowding_factors, day_factor
 from modeling.venues.complaints import complaint_factor
 from modeling.venues.data import ROUTINE, Questions, Records
 from modeling.venues.factors import Factor, reasons
-from modeling.venues.history import LONG_MEMORY, History, failure_story
+from modeling.venues.history import History, failure_story
 from modeling.venues.logistic import fit_logistic
 from modeling.venues.measures import Measures
 from modeling.venues.peers import peer_factors
 
 FEWEST_RESULTS, FEWEST_OF_EACH = 50, 5
+TRAINING_MEMORY = 730  # half-life in days of an inspection's importance
 # A weight's prior has precision PENALTY · variance + LEAST_PRECISION, so that an input which
 # hardly varied in training keeps its prior weight.
-PENALTY, LEAST_PRECISION = 300, 4
-YEAR = 365.25
+PENALTY, LEAST_PRECISION = 1000, 4
+LEAST_SLOPE = 0.1
 
 
 @dataclass(frozen=True)
 class Scorecard:
     measures: Measures
     reads_complaints: bool
-    intercept: float
     weights: dict[str, np.ndarray]  # by factor
-    other_kinds: dict[str, list[float]]  # intercept and slope on the routine log-odds
+    calibration: dict[str, list[float]]  # by kind of inspection: slope and intercept on the sum
     new_venue_rate: float
 
     def risks(self, records: Records, asked: Questions) -> np.ndarray:
@@ -43,16 +45,18 @@ class Scorecard:
         pushes = self._pushes(factors)
         stories = {index: factor.tell() for index, factor in enumerate(factors) if factor.tell}
         failures = failure_story(records, asked, self.new_venue_rate)
-        told = reasons(pushes[:, list(stories)], list(stories.values()), failures)
+        new = ~np.isin(asked.venue, records.results.venue)
+        told = reasons(pushes[:, list(stories)], list(stories.values()), failures, new)
         return self._risks(pushes, asked), told
 
     def _pushes(self, factors: list[Factor]) -> np.ndarray:
         return np.column_stack([factor.inputs @ self.weights[factor.name] for factor in factors])
 
     def _risks(self, pushes: np.ndarray, asked: Questions) -> np.ndarray:
-        log_odds = self.intercept + pushes.sum(axis=1)
-        for kind, (intercept, slope) in self.other_kinds.items():
-            log_odds = np.where(asked.kind == kind, intercept + slope * log_odds, log_odds)
+        total = pushes.sum(axis=1)
+        log_odds = np.polyval(self.calibration[ROUTINE], total)
+        for kind, line in self.calibration.items():
+            log_odds = np.where(asked.kind == kind, np.polyval(line, total), log_odds)
         return expit(log_odds)
 
 
@@ -69,14 +73,14 @@ def _fit(records: Records, *, reads_complaints: bool) -> Scorecard:
     results = records.results
     asked, failed = Questions.about(results), results.failed.to_numpy()
     routine = asked.kind == ROUTINE
-    importance = np.exp2((asked.day - asked.day[routine].max()) / LONG_MEMORY)
+    importance = np.exp2((asked.day - asked.day.max()) / TRAINING_MEMORY)
     importance /= importance[routine].mean()
 
     measures = Measures.fit(results)
     factors = _factors(records, asked, measures, reads_complaints)
     widths = [factor.inputs.shape[1] for factor in factors]
     inputs = np.hstack([factor.inputs for factor in factors])
-    intercept, weights = fit_logistic(
+    _, weights = fit_logistic(
         inputs[routine],
         failed[routine],
         importance[routine],
@@ -89,9 +93,8 @@ def _fit(records: Records, *, reads_complaints: bool) -> Scorecard:
     return Scorecard(
         measures,
         reads_complaints,
-        intercept,
         {factor.name: part for factor, part in zip(factors, by_factor, strict=True)},
-        _calibrate_other_kinds(asked.kind, intercept + inputs @ weights, failed),
+        _calibrate(asked.kind, inputs @ weights, failed, importance),
         new_venue_rate=float(np.average(failed[first], weights=importance[first])),
     )
 
@@ -100,32 +103,32 @@ def _factors(
     records: Records, asked: Questions, measures: Measures, reads_complaints: bool
 ) -> list[Factor]:
     history = History(records, asked, measures)
-    angle = 2 * np.pi * asked.day / YEAR
     return [
         *history.factors(),
         *peer_factors(history),
         *([complaint_factor(records, asked)] if reads_complaints else []),
-        Factor("season", np.column_stack([np.sin(angle), np.cos(angle)]), floor=-np.inf),
+        *crowding_factors(records, asked),
+        day_factor(history),
     ]
 
 
-def _calibrate_other_kinds(
-    kinds: np.ndarray, log_odds: np.ndarray, failed: np.ndarray
+def _calibrate(
+    kinds: np.ndarray, total: np.ndarray, failed: np.ndarray, importance: np.ndarray
 ) -> dict[str, list[float]]:
-    """Re-inspections and the like fail at their own rates. A rare kind is taken as routine."""
+    """A line to log-odds for each common kind of inspection. It undoes the penalty's timidity."""
     lines = {}
-    for kind in sorted(set(kinds) - {ROUTINE}):
+    for kind in pd.unique(kinds):
         rows = kinds == kind
         if _enough(failed[rows]):
             intercept, (slope,) = fit_logistic(
-                log_odds[rows, None],
+                total[rows, None],
                 failed[rows],
-                np.ones(rows.sum()),
+                importance[rows] / importance[rows].mean(),
                 prior=np.ones(1),
                 precision=np.full(1, LEAST_PRECISION),
-                floor=np.zeros(1),
+                floor=np.full(1, LEAST_SLOPE),
             )
-            lines[kind] = [intercept, float(slope)]
+            lines[kind] = [float(slope), intercept]
     return lines
 
 
