@@ -18,8 +18,8 @@ class Spread:
     quantiles: np.ndarray
 
     def offsets(self, signs: np.ndarray) -> np.ndarray:
-        """(rows, LEVELS): what to add to each estimate."""
-        return np.outer(_size(signs, self.slopes), self.quantiles)
+        """(..., LEVELS): what to add to each estimate."""
+        return _size(signs, self.slopes)[..., None] * self.quantiles
 
 
 def fit_spread(errors: np.ndarray, signs: np.ndarray, guess: float) -> Spread:

@@ -70,7 +70,6 @@ class UsualSeason:
 @dataclass(frozen=True)
 class SearchModel:
     places: list[str]
-    queries: list[str]
     scaling: Scaling
     regression: Regression
     range: SearchRange
@@ -78,24 +77,24 @@ class SearchModel:
     place_errors: np.ndarray
     usual: UsualSeason
 
-    def relative_roots(self, searches: np.ndarray) -> np.ndarray:
-        """(weeks, places): √ILI over the place's level, NaN where most searches are missing."""
-        known = self.scaling.width > 0
-        present = (known & ~np.isnan(searches)).sum(axis=2) > known.sum(axis=1) / 2
-        x = self.scaling.inputs(self.range.tame(searches))
+    def relative_roots(self, known: Panel, weeks: int) -> np.ndarray:
+        """(last weeks, own places): √ILI over its level, NaN where most searches are missing."""
+        searches = known[-weeks - USUAL_WEEKS :].searches_for(self.range.places, self.range.queries)
+        searches = pick(self.range.tame(searches)[-weeks:], self.range.places, self.places, axis=1)
+        varied = self.scaling.width > 0
+        present = (varied & ~np.isnan(searches)).sum(axis=2) > varied.sum(axis=1) / 2
+        x = self.scaling.inputs(searches)
         return np.where(present, self.scaling.relative_root(self.regression.predict(x)), np.nan)
 
     def predict(self, known: Panel) -> Estimates:
-        searches = known[-USUAL_WEEKS - 1 :].searches_for(self.places, self.queries)
-        root = self.relative_roots(searches)[-1]
+        [root] = self.relative_roots(known, weeks=1)
         roots = root[:, None] + self.spread.offsets(_signs(root, self.place_errors))
         ili = (roots.clip(min=0) * self.scaling.level[:, None]) ** 2
         quantiles = pick(ili, self.places, known.places)
         used = ~np.isnan(quantiles[:, 0])
         if not used.all():
             quantiles[~used] = self.usual.quantiles(known)[~used]
-        unusual = pick(self.range.unusual(searches).astype(float), self.places, known.places) == 1
-        return Estimates(quantiles, used, used & unusual)
+        return Estimates(quantiles, used, used & self.range.unusual(known))
 
 
 def fit_search_model(train: Panel, regress: Callable[[Tasks], Fitted]) -> SearchModel:
@@ -115,10 +114,9 @@ def calibrate(
     spread = fit_spread(errors[seen], _signs(roots, place_errors)[seen], TYPICAL_ERROR)
     return SearchModel(
         places=tasks.places,
-        queries=train.queries,
         scaling=tasks.scaling,
         regression=regression,
-        range=fit_search_range(tasks.searches),
+        range=fit_search_range(train),
         spread=spread,
         place_errors=place_errors,
         usual=UsualSeason(train.places, days_from_new_year(train.weeks), train.ili),

@@ -68,3 +68,15 @@ def days_from_new_year(weeks: pd.DatetimeIndex) -> np.ndarray:
 def days_apart(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """The distance between times of year, the short way round."""
     return np.abs((first - second + DAYS_A_YEAR / 2) % DAYS_A_YEAR - DAYS_A_YEAR / 2)
+
+
+def in_earlier_years(values: np.ndarray, days: float) -> np.ndarray:
+    """The mean of earlier years' values within some days of the same date, drawn towards 0."""
+    lags = np.arange(26, len(values))
+    weights = 1 - days_apart(7.0 * lags, np.zeros(1)) / days
+    present = ~np.isnan(values)
+    both = np.stack([np.where(present, values, 0), present], axis=1)
+    sums = np.zeros(both.shape)
+    for lag, weight in zip(lags[weights > 0], weights[weights > 0], strict=True):
+        sums[lag:] += weight * both[:-lag]
+    return sums[:, 0] / (sums[:, 1] + 1)

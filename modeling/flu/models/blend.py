@@ -3,104 +3,94 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.ensemble import HistGradientBoostingRegressor
 
-from modeling.flu.blend_inputs import Baskets, Inputs, fit_baskets, inputs
+from modeling.flu.baskets import Baskets, fit_baskets
 from modeling.flu.catalog import Settings
-from modeling.flu.estimates import Estimates
-from modeling.flu.intervals import Spread, fit_spread
+from modeling.flu.clues import OPT, Clues, Record
+from modeling.flu.estimates import LEVELS, Estimates
 from modeling.flu.models import last_week
-from modeling.flu.panel import YEAR, Panel, pick
-from modeling.flu.series import ages
-from modeling.flu.solvers.robust import huber_ridge
+from modeling.flu.panel import YEAR, Panel
+from modeling.flu.series import ages, mean
+from modeling.flu.stage import Stage, fit_stage
 from modeling.flu.surges import SearchRange, fit_search_range
 from modeling.progress import Progress
 
-FEWEST_ROWS = 40
-
-
-@dataclass(frozen=True)
-class Stage:
-    age: int
-    searches: bool
-    bounds: np.ndarray
-    weights: np.ndarray
-    trees: HistGradientBoostingRegressor | None
-    spread: Spread
-
-    def quantiles(self, given: Inputs) -> np.ndarray:
-        x = _columns(given, self.searches)[-1].clip(*self.bounds)
-        change = x @ self.weights
-        if self.trees:
-            change = (change + self.trees.predict(x)) / 2
-        roots = (given.anchor[-1] + change).clip(min=0)[:, None] + self.spread.offsets(
-            given.signs[-1]
-        )
-        return (roots.clip(min=0) * given.unit[-1, :, None]) ** 2
+LATENESS = (0, 1, 3, 7, 20)
+"""There is a stage for a report that is on time, and for one that is this many weeks late."""
+MOST_ROWS = 12_000
+MOST_LATE_ROWS = 2_000
 
 
 @dataclass(frozen=True)
 class Blend:
     baseline: last_week.LastWeek
-    places: list[str]
+    """Serves where there is too little history to learn from, or no report to start from."""
     baskets: Baskets
     range: SearchRange
     stages: list[Stage]
 
     def predict(self, known: Panel) -> Estimates:
-        estimates = self.baseline.predict(known)
+        baseline = self.baseline.predict(known)
         age = ages(known.ili)[-1]
-        indices = self.baskets.indices(known)
+        if not self.stages or np.isinf(age).all():
+            return baseline
+        record = Record(known, self.baskets.indices(known))
+        quantiles, used = baseline.quantiles, baseline.searches_used
+        freshest = np.full(len(age), np.nan)
         for weeks in np.unique(age[np.isfinite(age)]).astype(int):
-            given = inputs(known, indices, weeks)
-            for searches in (False, True):
-                if stages := [stage for stage in self.stages if stage.searches == searches]:
-                    stage = min(stages, key=lambda stage: abs(np.log(stage.age / weeks)))
-                    quantiles = stage.quantiles(given)
-                    served = (age == weeks) & ~np.isnan(quantiles[:, 0])
-                    estimates.quantiles[served] = quantiles[served]
-                    estimates.searches_used[served] = searches
-        unusual = self.range.unusual(known[-5:].searches_for(self.places, self.baskets.queries))
-        unusual = pick(unusual.astype(float), self.places, known.places) == 1
-        estimates.searches_unusual = unusual & estimates.searches_used
-        return estimates
+            clues = record.clues(np.array([len(known.weeks) - 1]), weeks)
+            roots, searched, shared = self._roots(clues, weeks)
+            # What fresher reports have changed elsewhere has partly happened here too.
+            news = np.nan_to_num(mean(freshest / clues.unit[0] - roots[:, 0]))
+            roots = (roots + shared * news * OPT.get("news", 1)).clip(
+                min=0.1 * roots[:, :1].clip(max=roots.clip(min=0))
+            )
+            roots *= clues.unit.T
+            served = age == weeks
+            quantiles[served], used[served] = roots[served] ** 2, searched[served]
+            freshest[served] = roots[served, 0]
+        return Estimates(quantiles, used, used & self.range.unusual(known))
+
+    def _roots(self, clues: Clues, age: int) -> tuple[np.ndarray, np.ndarray, float]:
+        """Every place's quantiles from its report of one age, and whether searches informed them."""
+        plain = self._nearest(age, searches=False)
+        assert plain
+        roots = plain.roots(clues)[0]
+        searched = np.zeros(len(roots), bool)
+        if full := self._nearest(age, searches=True):
+            informed = full.roots(clues)[0]
+            searched = ~np.isnan(informed[:, 0])
+            # Searches that cover less than a year can't have taught it the seasons.
+            share = min(full.weeks / min(plain.weeks, YEAR), 1)
+            roots[searched] += share * (informed - roots)[searched]
+        widen = (age / plain.age) ** 0.25
+        return roots[:, :1] + widen * (roots - roots[:, :1]), searched, plain.shared
+
+    def _nearest(self, age: int, searches: bool) -> Stage | None:
+        stages = [stage for stage in self.stages if stage.searches == searches]
+        return min(stages, key=lambda stage: abs(np.log(stage.age / age)), default=None)
 
 
 def fit(train: Panel, settings: Settings, progress: Progress) -> Blend:
     baskets = fit_baskets(train)
-    indices = baskets.indices(train)
+    record = Record(train, baskets.indices(train))
+    reported = ~np.isnan(train.ili)
+    searched = reported & ~np.isnan(record.index).all(axis=2)
     stages = []
-    for extra in (0, 1, 3, 7):
-        age = settings.report_lag + extra
-        progress(extra / 8, f"Learning from reports {age} weeks old")
-        given = inputs(train, indices, age)
-        change = np.sqrt(train.ili) / given.unit - given.anchor
-        for searches in (False, True):
-            x = _columns(given, searches)
-            rows = ~np.isnan(change + x.sum(axis=2))
-            if rows.sum() < FEWEST_ROWS:
-                continue
-            x, y = x[rows], change[rows]
-            bounds = np.quantile(x, [0.002, 0.998], axis=0)
-            x = x.clip(*bounds)
-            weights = huber_ridge(x, y, given.anchor[rows], 0.1, 0.05)
-            trees = None
-            if searches and not extra and len(y) > 10 * YEAR:
-                trees = HistGradientBoostingRegressor(
-                    loss="absolute_error",
-                    max_iter=60,
-                    max_leaf_nodes=12,
-                    max_bins=63,
-                    early_stopping=False,
-                    random_state=settings.seed,
-                ).fit(x, y)
-            spread = fit_spread(y - x @ weights, given.signs[rows], 0.08 * age**0.5)
-            stages.append(Stage(age, searches, bounds, weights, trees, spread))
-    search_range = fit_search_range(train.searches_for(train.places, baskets.queries))
-    return Blend(
-        last_week.fit(train, settings, progress), train.places, baskets, search_range, stages
-    )
+    for done, late in enumerate(LATENESS):
+        progress(done / len(LATENESS), "Learning how ILI moves from one report to the next")
+        age = settings.report_lag + late
+        for searches, usable in ((False, reported), (True, searched)):
+            weeks = _thinned(usable[age:], MOST_LATE_ROWS if late else MOST_ROWS) + age
+            clues = record.clues(weeks, age)
+            if stage := fit_stage(clues, train.ili[weeks], age, searches, not late, settings.seed):
+                stages.append(stage)
+    baseline = last_week.fit(train, settings, progress)
+    return Blend(baseline, baskets, fit_search_range(train), stages)
 
 
-def _columns(given: Inputs, searches: bool) -> np.ndarray:
-    return np.concatenate([given.reports, given.searches], axis=2) if searches else given.reports
+def _thinned(usable: np.ndarray, most_rows: int) -> np.ndarray:
+    """Evenly spaced weeks, to bound the time that a stage takes, but no fewer than two years'."""
+    weeks = np.flatnonzero(usable.any(axis=1))
+    count = min(len(weeks), max(len(weeks) * most_rows // max(usable.sum(), 1), 2 * YEAR))
+    return weeks[np.linspace(0, len(weeks) - 1, count).round().astype(int)]

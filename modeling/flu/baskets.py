@@ -1,0 +1,49 @@
+"""Many noisy queries as a few steady indices, from the very best queries to nearly all."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from modeling.flu.panel import Panel, pick
+from modeling.flu.series import correlation, mean, ratio, shift, weighted_mean
+
+DEPTHS = np.array([2, 8, 32, 128])
+"""In each basket a query's weight falls by a factor of e with this many places down the ranking."""
+
+
+@dataclass(frozen=True)
+class Baskets:
+    queries: list[str]
+    """Best first, by how closely their weekly changes follow those of ILI."""
+    volumes: np.ndarray
+
+    def indices(self, panel: Panel) -> np.ndarray:
+        """(weeks, places, baskets). Each place fills its baskets from the queries that it has."""
+        order = pick(np.arange(len(self.queries), dtype=float), self.queries, panel.queries)
+        volume = pick(self.volumes, self.queries, panel.queries)
+        searches = panel.searches.transpose(1, 0, 2)
+        present = ~np.isnan(searches)
+        has = present.any(axis=1) & ~np.isnan(order)
+        best_first = np.argsort(order)
+        rank = np.empty(has.shape)
+        rank[:, best_first] = has[:, best_first].cumsum(axis=1)
+        # A rare query is noisy, so it counts by the root of its volume and not as an equal.
+        weights = has[..., None] * np.exp(-rank[..., None] / DEPTHS).clip(min=1e-9)
+        volume = np.nan_to_num(volume, nan=1)[:, None]
+        total = np.where(present, searches, 0) @ (weights / np.sqrt(volume)).astype(np.float32)
+        usual = present.astype(np.float32) @ (weights * np.sqrt(volume)).astype(np.float32)
+        return ratio(total, usual).transpose(1, 0, 2).astype(float)
+
+
+def fit_baskets(train: Panel) -> Baskets:
+    # Places come on different scales, so each is first divided by its own mean.
+    volumes = mean(train.searches)
+    scale = mean(volumes, axis=1)[:, None]
+    has = ~np.isnan(ratio(volumes, scale))
+    pooled = mean(ratio(train.searches, scale), axis=1)
+    volume = mean(pooled)
+    log_searches = np.log(ratio(pooled, volume) + 0.05)
+    ili = weighted_mean(np.sqrt(train.ili / mean(train.ili)), has.astype(float))
+    r = correlation((log_searches - shift(log_searches, 1)) * shift(ili, 1), ili - shift(ili, 1))
+    best = np.argsort(-r, kind="stable")[: (r > 0).sum()]
+    return Baskets([train.queries[query] for query in best], volume[best].astype(float))
