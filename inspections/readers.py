@@ -14,7 +14,7 @@ from surveillance.sources.reading import (
 )
 
 _VENUE_ID = Column("venue_id", Identifier(), ["business_id", "facility_id"], required=True)
-_ADDRESS = Column("address", Text(), ["street_address"])
+_ADDRESS = Column("address", Text(), ["street_address", "incident_address"])
 _POSITION = [
     Column("latitude", Number(-90, 90), ["lat"]),
     Column("longitude", Number(-180, 180), ["lon", "lng", "long"]),
@@ -58,7 +58,7 @@ READERS = [
             Column("status", _STATUSES),
         ],
         key=["venue_id"],
-        foreign=["inspection_id", "inspection_date", "complaint_id", "received_at"],
+        foreign=["inspection_id", "inspection_date", "date", "complaint_id", "received_at"],
         steps=[_settle_position],
     ),
     Reader(
@@ -82,7 +82,7 @@ READERS = [
         label="complaints",
         columns=[
             Column("complaint_id", Identifier(), required=True),
-            Column("received_at", Moment(), ["received", "date_received", "date"], required=True),
+            Column("received_at", Moment(), ["received", "created_date", "date"], required=True),
             Column("descriptor", Text(), ["description"]),
             _ADDRESS,
             *_POSITION,

@@ -1,6 +1,5 @@
 """Files of daily monitor readings and daily weather."""
 
-import numpy as np
 import pandas as pd
 
 from surveillance.air import units
@@ -81,8 +80,8 @@ def _temperature_columns() -> list[Column]:
     """Each temperature in Celsius, in Fahrenheit, and with no unit in its heading."""
     return [
         Column(name + suffix, Number(missing=_NO_READING), [alias + suffix for alias in aliases])
-        for name, aliases in _TEMPERATURES.items()
         for suffix in ("_c", "_f", "")
+        for name, aliases in _TEMPERATURES.items()
     ]
 
 
@@ -92,21 +91,18 @@ def _convert_temperatures(rows: Rows) -> None:
         given = [each for each in (celsius, f"{name}_f", name) if each in rows.frame]
         if not given:
             continue
-        degrees = np.full(len(rows.frame), np.nan)
-        for column in given:
-            values = rows.frame[column].to_numpy()
-            if column != celsius and (column != name or _ask_scale(rows, column) == "F"):
-                values = units.fahrenheit_to_celsius(values)
-            rows.frame[column] = values
-            rows.blank(
-                (values < _COLDEST_C) | (values > _HOTTEST_C),
-                column,
-                f"outside {_COLDEST_C} to {_HOTTEST_C} °C; check the unit in the heading",
-            )
-            degrees = np.where(np.isnan(degrees), rows.frame.pop(column), degrees)
-            rows.blanked[celsius] += rows.blanked.pop(column)
-        rows.frame[celsius] = degrees
-        rows.cells[celsius] = rows.cells[given[0]]
+        source, *spare = given
+        rows.frame = rows.frame.drop(columns=spare)
+        rows.notes += [f"“{rows.cells[each].heading}” is ignored as a repeat." for each in spare]
+        is_fahrenheit = source.endswith("_f") or (source == name and _ask_scale(rows, name) == "F")
+        rows.rename(source, celsius)
+        if is_fahrenheit:
+            rows.frame[celsius] = units.fahrenheit_to_celsius(rows.frame[celsius].to_numpy())
+        rows.blank(
+            (rows.frame[celsius] < _COLDEST_C) | (rows.frame[celsius] > _HOTTEST_C),
+            celsius,
+            f"outside {_COLDEST_C} to {_HOTTEST_C} °C; check the unit in the heading",
+        )
     rows.drop(rows.frame.drop(columns=["location", "date"]).isna().all(axis="columns"))
 
 

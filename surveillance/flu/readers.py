@@ -2,11 +2,13 @@
 
 import pandas as pd
 
-from surveillance.sources.reading import Column, Day, Number, Reader, Rows
-from surveillance.sources.reading.series import LOCATION, WEEK_SPELLINGS, align_to_weeks
+from surveillance.sources.reading import Column, Day, Number, Reader, Refusal, Rows
+from surveillance.sources.reading.series import LOCATION, WEEK_SPELLINGS, align_to_weeks, is_monthly
 
 
 def _check_weeks(rows: Rows) -> None:
+    if is_monthly(rows, "week_ending"):
+        raise Refusal("The reports are monthly. Give a row for each week, dated by a day in it.")
     align_to_weeks(rows, "week_ending")
     if "issued" in rows.frame:
         week_start = rows.frame["week_ending"] - pd.Timedelta(days=6)
@@ -19,7 +21,7 @@ READERS = [
         label="ILI reports",
         columns=[
             LOCATION,
-            Column("week_ending", Day(), [*WEEK_SPELLINGS, "date"], required=True),
+            Column("week_ending", Day(), [*WEEK_SPELLINGS, "date", "week"], required=True),
             Column("issued", Day(), ["issue_date", "release_date", "released"]),
             Column(
                 "ili_percent",

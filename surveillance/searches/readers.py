@@ -7,53 +7,74 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from surveillance.sources.reading import Column, Day, Flag, Label, Number, Reader, Refusal, Rows
-from surveillance.sources.reading.cells import matches, simplify
-from surveillance.sources.reading.columns import Context
-from surveillance.sources.reading.dates import MONTH_ONLY
-from surveillance.sources.reading.outcomes import quote, quote_some
+from surveillance.sources.reading import (
+    Column,
+    Day,
+    Flag,
+    Label,
+    Number,
+    Options,
+    Reader,
+    Reading,
+    Refusal,
+    Rows,
+)
+from surveillance.sources.reading.cells import Cells, matches, simplify
+from surveillance.sources.reading.columns import MISSING, Context
+from surveillance.sources.reading.outcomes import quote_some
 from surveillance.sources.reading.reader import Match
-from surveillance.sources.reading.series import DATE, LOCATION, WEEK_SPELLINGS, align_to_weeks
+from surveillance.sources.reading.series import (
+    LOCATION,
+    WEEK_SPELLINGS,
+    align_to_weeks,
+    is_monthly,
+)
+from surveillance.sources.reading.table import Table
 
-_WEEKS = ["week_ending", *WEEK_SPELLINGS]
-_WHEN = Column("date", Day(), [*DATE.aliases, *_WEEKS, "month"], required=True)
+_WEEKS = ["week_ending", *WEEK_SPELLINGS, "week"]
+_WHEN = Column("date", Day(), [*_WEEKS, "day", "month"], required=True)
 _PARTIAL = Column("is_partial", Flag())
-_QUERY = Column("query", Label(lower=True), ["term", "search_term", "keyword"], required=True)
+_QUERY_TEXT = Label(lower=True)
+_QUERY = Column("query", _QUERY_TEXT, ["term", "search_term", "keyword"], required=True)
 # Google Trends writes <1 for a share that is above zero but rounds to it.
 _FREQUENCY = Column(
     "frequency", Number(low=0, words={"<1": 0.5}), ["value", "hits", "interest"], required=True
 )
-# Any table of places, dates and numbers looks like a column for each query. These headings show
-# that it is something else: any one of the first, or at least half of them like the second.
-_FIELDS = [
-    *_QUERY.spellings,
-    *_FREQUENCY.spellings,
-    *["ili_percent", "issued", "unit", "units", "model", "estimate"],
-    *["venue_id", "inspection_id", "complaint_id", "latitude", "longitude"],
-]
-_MEASUREMENT = re.compile(
-    r"^(w?ili|(un)?weighted|temp|tmax|tmin|tavg|m(ax|in|ean)temp|dewp|humid|precip|wind|aqi|pm\d)"
-    r"|^(o3|no2|so2|co)(pp[bm]|ugm3)?$|percent|pct"
-    r"|^(ozone|pollutant|rate|cases|count|total|visits|patients|score|freq\w*|concentration)$"
+
+# Any table of places, dates and numbers looks like one with a column for each query. It is
+# something else if one heading names a field, or if half of them could name a measurement.
+_FIELD = re.compile(
+    r"(query|term|searchterm|keyword|frequency|value|issued|units?|model|estimate|l(at|ong)itude"
+    r"|(venue|inspection|complaint)id|(percent)?(w|(un)?weighted)?ili(percent|pct|percentage|total)?"
+    r"|(t|temp|temperature)(max|min|mean|avg)[cf]?|(max|min|mean)temp[cf]?|dewpoint[cf]"
+    r"|(relative)?humidity(percent|pct))"
 )
+_MEASUREMENT = re.compile(
+    r"(ili|temp|dew|humid|precip|wind|freq|pm\d).*|.*(percent|pct).*|(o3|no2|so2|co)(pp[bm]|ugm3)?"
+    r"|ozone|aqi|pollutant|concentration|rate|cases|count|total|visits|patients|score"
+)
+# Columns that people add beside the queries.
+_BOOKKEEPING = re.compile(r"|(epi|mmwr|iso)?(year|week)|season|month|day|date|id|index|unnamed\d+")
+# Keeps a query from taking the name of one of the fixed columns.
+_QUERY_MARK = "?"
 
 
 def _settle_resolution(rows: Rows) -> None:
-    days = pd.DatetimeIndex(rows.frame["date"].unique())
-    cells = rows.cells["date"]
-    first_or_last = days.is_month_start.all() or days.is_month_end.all()
-    if matches(cells.texts, MONTH_ONLY).mean() > 0.5 or (len(days) > 1 and first_or_last):
+    if is_monthly(rows, "date"):
         raise Refusal(
             "The searches are monthly, which is too coarse for weekly or daily estimates. "
             "Download a shorter period: Google Trends gives weeks for up to five years."
         )
+    days = pd.DatetimeIndex(rows.frame["date"].unique())
     # Not quite all, so that one mistyped date doesn't turn years of weeks into days.
     weeks_apart = len(days) > 1 and np.bincount(days.day_of_week).max() >= 0.9 * len(days)
-    if weeks_apart or simplify(cells.heading) in map(simplify, _WEEKS):
+    if weeks_apart or simplify(rows.cells["date"].heading) in map(simplify, _WEEKS):
         rows.dataset = "weekly-queries"
         align_to_weeks(rows, "date")
     else:
         rows.dataset = "daily-queries"
+        if len(days) == 1:
+            rows.notes.append("The one date is read as a day. For a week, head it week_ending.")
 
 
 def _drop_unfinished(rows: Rows) -> None:
@@ -72,28 +93,42 @@ class WideReader(Reader):
         if match is None:
             return None
         taken = {position for _, position in match.columns}
-        queries = [
-            # The prefix keeps a query from taking the name of one of the fixed columns.
-            (Column(f"?{_spell_query(heading)}", _FREQUENCY.kind), position)
+        others = {
+            position: simplify(heading)
             for position, heading in enumerate(headings)
-            if heading and position not in taken
-        ]
-        measurements = sum(bool(_MEASUREMENT.search(simplify(each.name))) for each, _ in queries)
-        if 2 * measurements >= len(queries):
+            if position not in taken and not _BOOKKEEPING.fullmatch(simplify(heading))
+        }
+        measurements = sum(bool(_MEASUREMENT.fullmatch(name)) for name in others.values())
+        if 2 * measurements >= len(others) or any(map(_FIELD.fullmatch, others.values())):
             return None
+        queries = [
+            (Column(_QUERY_MARK + _QUERY_TEXT.spell(headings[position]), _FREQUENCY.kind), position)
+            for position in others
+        ]
         lacks = [name for name in match.lacks if name in self.key]
-        return replace(match, columns=match.columns + queries, lacks=lacks)
+        # Among many queries, one called “humidity” doesn't make a weather file.
+        score = match.score + (0 if lacks else len(queries) // 4)
+        return Match(self, match.columns + queries, lacks, score)
+
+    def read(self, table: Table, match: Match, options: Options) -> Reading:
+        queries = [position for column, position in match.columns if self.is_measure(column)]
+        worded = {position for position in queries if _holds_words(table.columns[position])}
+        if 2 * len(worded) >= len(queries):
+            headings = [table.columns[position].heading for position in sorted(worded)]
+            raise Refusal(
+                "The file fits no known format. It could be searches with a column for each "
+                f"query, but there are no numbers under {quote_some(headings)}. Check the headings."
+            )
+        columns = [each for each in match.columns if each[1] not in worded]
+        return super().read(table, replace(match, columns=columns), options)
 
     def is_measure(self, column: Column) -> bool:
-        return column.name.startswith("?")
+        return column.name.startswith(_QUERY_MARK)
 
     def shape(self, rows: Rows, context: Context) -> None:
         wide = rows.frame.drop(columns=list(self.key))
-        queries = [name.removeprefix("?") for name in wide.columns]
-        _refuse_text_columns(rows, wide)
-        rows.notes.append(
-            f"Each of these columns is read as a search query: {quote_some(queries)}."
-        )
+        queries = [name.removeprefix(_QUERY_MARK) for name in wide.columns]
+        rows.notes.append(f"These columns are read as search queries: {quote_some(queries)}.")
         values = wide.to_numpy(float).ravel()
         known = ~np.isnan(values)
         per_row = known.reshape(wide.shape).sum(axis=1)
@@ -110,18 +145,9 @@ class WideReader(Reader):
         )
 
 
-def _spell_query(heading: str) -> str:
-    return Label(lower=True).spell(heading)
-
-
-def _refuse_text_columns(rows: Rows, wide: pd.DataFrame) -> None:
-    for name, bad_lines in rows.blanked.items():
-        if name in wide and len(wide) and wide[name].isna().all():
-            raise Refusal(
-                f"The file looks like searches with a column for each query, but the column "
-                f"{quote(rows.cells[name].heading)} holds no frequencies (see line "
-                f"{bad_lines[0][0]}). Delete that column, or check the other headings."
-            )
+def _holds_words(cells: Cells) -> bool:
+    numeric = matches(cells.texts, r"^\PL*\pN")
+    return not numeric.any() and not matches(cells.texts, MISSING).all()
 
 
 def _readers(dataset: str, label: str) -> list[Reader]:
@@ -140,7 +166,6 @@ def _readers(dataset: str, label: str) -> list[Reader]:
             label=label,
             columns=[LOCATION, _WHEN, _PARTIAL],
             key=["location", "date"],
-            foreign=_FIELDS,
             steps=steps,
         ),
     ]

@@ -18,7 +18,7 @@ _MAY_NEED_CLEANING = r"[^ -~]|^[ ']| $"
 
 @dataclass(frozen=True)
 class Cells:
-    """One column of a file: row `i` holds `texts[codes[i]]`. Texts are in order of first use."""
+    """One column of a file: row `i` holds `texts[codes[i]]`."""
 
     heading: str
     texts: pa.Array
@@ -40,7 +40,8 @@ class Cells:
 
 def clean(text: str) -> str:
     """The text that a person sees in a cell."""
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("\r\n", "\n").strip()
+    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    text = text.replace("\r\n", "\n").replace("\N{NO-BREAK SPACE}", " ").strip()
     return text[1:] if text.startswith("'") and FORMULA.match(text) else text
 
 

@@ -60,15 +60,24 @@ def _headers(grid: Grid, readers: Sequence[Reader]) -> Iterator[Header]:
 
 def _why_nothing_fits(nearest: Header | None, readers: Sequence[Reader]) -> str:
     if nearest is None:
-        return f"The file has no header that fits {_labels(readers)}."
+        return f"The file has no header that fits. {_formats(readers)}"
     found = f"Line {nearest.line} has the columns {quote_some(nearest.headings)}"
     if not nearest.match.score:
-        return f"No header is recognised. {found}. Add or rename columns to fit {_labels(readers)}."
+        return f"No header is recognised. {found}. {_formats(readers)}"
     return (
         f"The file fits no known format. {found}. The nearest format is "
-        f"{nearest.match.reader.label}, which also needs: {'; '.join(nearest.match.lacks)}. "
+        f"{nearest.match.reader.label}, which also needs: {', '.join(nearest.match.lacks)}. "
         "Add or rename columns."
     )
+
+
+def _formats(readers: Sequence[Reader]) -> str:
+    needs = [
+        f"{reader.label} ({', '.join(match.lacks)})"
+        for reader in readers
+        if (match := reader.match([]))
+    ]
+    return f"Give it the columns of {'; or '.join(needs)}."
 
 
 def _labels(readers: Sequence[Reader]) -> str:

@@ -56,7 +56,7 @@ class Context:
         """What `infer` makes of the texts in all columns of a kind, worked out once."""
         if infer not in self._habits:
             texts = [cells.texts for column, cells in self.columns if isinstance(column.kind, kind)]
-            self._habits[infer] = infer(pa.concat_arrays(texts))
+            self._habits[infer] = infer(pa.chunked_array(texts, pa.string()).combine_chunks())
         return self._habits[infer]
 
     def locate_first(self, cells: Cells, texts: np.ndarray) -> str:

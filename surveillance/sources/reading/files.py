@@ -5,7 +5,7 @@ import io
 import zlib
 from collections.abc import Iterator
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 
 from . import limits
 from .delimited import split_every_way
@@ -14,8 +14,8 @@ from .table import Grid
 from .workbook import open_sheets
 
 _GZIP, _ZIP, _OLD_OFFICE = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-# Left to choose among all code pages, the library takes a short Western file for a Baltic one.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
+# Tried in order, after any byte-order mark. Guessing by statistics garbles short or mixed text.
+_ENCODINGS = ["utf-8", "windows-1252"]
 _OTHER_FORMATS = {(b"{", b"[{"): "JSON", (b"<",): "a web page or XML", (b"%PDF",): "a PDF"}
 _SAVE_AS = "Save the table as “CSV UTF-8” or as an Excel workbook (.xlsx)."
 
@@ -28,31 +28,34 @@ def open_grids(content: bytes, options: Options) -> Iterator[Grid]:
         return open_sheets(content, options)
     if content.startswith(_OLD_OFFICE):
         raise Refusal(f"This is an old or password-protected Office file. {_SAVE_AS}")
-    return split_every_way(_as_utf8(content))
+    return split_every_way(*_as_utf8(content))
 
 
 def _gunzip(content: bytes) -> bytes:
-    unpacked = io.BytesIO()
     try:
         with gzip.open(io.BytesIO(content)) as file:
-            while block := file.read(limits.MEGABYTE):
-                limits.check_unpacked_size(unpacked.tell() + unpacked.write(block))
+            # Seeking unpacks without keeping, so too much is refused before it fills the memory.
+            size = file.seek(limits.MAX_UNPACKED_BYTES + 1)
+            limits.check_unpacked_size(size)
+            file.rewind()
+            return file.read(size)
     except (OSError, EOFError, zlib.error) as error:
         raise Refusal("The gzip file is damaged or cut short. Fetch it again.") from error
-    return unpacked.getvalue()
 
 
-def _as_utf8(content: bytes) -> bytes:
-    match = charset_normalizer.from_bytes(
-        content, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    ).best()
-    if match is None:
-        raise Refusal(f"The file is not text in a known encoding. {_SAVE_AS}")
-    data = str(match).encode()
+def _as_utf8(content: bytes) -> tuple[bytes, list[str]]:
+    """The text, and what to tell the user about it."""
+    decoded = UnicodeDammit(content, user_encodings=_ENCODINGS)
+    data = (decoded.unicode_markup or "").encode()
     start = data[:1000].translate(None, b" \t\r\n")
     if not data or data.isspace():
         raise Refusal("The file is empty. Export it again.")
     for signatures, name in _OTHER_FORMATS.items():
         if start.startswith(signatures):
             raise Refusal(f"The file is {name}, not a table. {_SAVE_AS}")
-    return data
+    if decoded.contains_replacement_characters or b"\0" in data[:4]:
+        raise Refusal(f"The file is not text in a known encoding. {_SAVE_AS}")
+    encoding = decoded.original_encoding or "utf-8"
+    if encoding.startswith("utf"):
+        return data, []
+    return data, [f"The text is read as {encoding}. If names look wrong, save it as “CSV UTF-8”."]

@@ -5,7 +5,7 @@ from .outcomes import Refusal, locate
 MEGABYTE = 1_000_000
 
 MAX_FILE_BYTES = 500 * MEGABYTE
-MAX_UNPACKED_BYTES = 1000 * MEGABYTE
+MAX_UNPACKED_BYTES = 500 * MEGABYTE
 MAX_COLUMNS = 16_384  # as in Excel
 MAX_CELL_CHARACTERS = 32_767  # as in Excel
 MAX_LABEL_CHARACTERS = 200
@@ -17,10 +17,7 @@ FIRST_YEAR, LAST_YEAR = 1900, 2100
 
 def check_file_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
-        raise Refusal(
-            f"The file is larger than {MAX_FILE_BYTES // MEGABYTE:,} MB. "
-            "Split it, or compress it with gzip."
-        )
+        raise Refusal(f"The file is larger than {MAX_FILE_BYTES // MEGABYTE:,} MB. Split it.")
 
 
 def check_unpacked_size(size: int) -> None:

@@ -1,6 +1,7 @@
 """Numbers, with either decimal mark."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from .outcomes import Question
 _MARKS = {".": "Decimal point: 1,234.5", ",": "Decimal comma: 1.234,5"}
 _SCALES = {"percent": "Percentages: 0.5 is 0.5%", "fraction": "Fractions: 0.5 is 50%"}
 _OTHER_MARK = {".": ",", ",": "."}
+_ACCOUNTANTS_MINUS = re.compile(r"^(?:\(([\d.,]+)\)|([\d.,]+)-)$")
 
 
 @dataclass(frozen=True)
@@ -87,13 +89,13 @@ class Number:
 
 
 def _plain(texts: pa.Array) -> pa.Array:
-    """Without percent signs, full-width digits, typographic minus signs and odd spaces."""
+    """Without percent signs, full-width digits, odd spaces and other ways to write a minus."""
 
-    def simplify(text: str) -> str:
+    def respell(text: str) -> str:
         text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'")
-        return text.strip("%° ") or text
+        return _ACCOUNTANTS_MINUS.sub(r"-\1\2", text.strip("%° ") or text)
 
-    return rewrite(texts, r"[^ -~]|%", simplify)
+    return rewrite(texts, r"[^ -~]|%|^\(|\d-$", respell)
 
 
 def _read(texts: pa.Array, mark: str) -> np.ndarray:

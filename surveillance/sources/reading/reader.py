@@ -8,12 +8,15 @@ import pandas as pd
 import pyarrow as pa
 
 from .cells import Cells, simplify
-from .columns import Column, Context
+from .columns import Column, Context, Parsed
 from .outcomes import Options, Reading, Refusal, quote, quote_some
 from .rows import Rows
 from .table import Table
 
 Step = Callable[[Rows], None]
+
+_OVERFLOW = "more cells than the header has; put quotes around a value that holds the separator"
+_SHIFTED = "the row has more or fewer cells than the others"
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,7 @@ class Reader:
         lacks = [each.name for each in self.columns if each.required and each.name not in names]
         others = self.measures or [each.name for each in self.columns if each.name not in self.key]
         if names.isdisjoint(others) and set(lacks).isdisjoint(others):
-            lacks.append(f"one of {', '.join(others)}")
+            lacks.append(f"at least one column such as {' or '.join(others[:2])}")
         return Match(self, found, lacks, len(found))
 
     def read(self, table: Table, match: Match, options: Options) -> Reading:
@@ -77,32 +80,32 @@ class Reader:
         rows = Rows(self.dataset, table, {column.name: cells for column, cells in columns}, options)
         _account_for_other_columns(rows, table, match)
         overflows = ~table.overflow.equal_to("")
-        rows.report(
-            table.lines[overflows],
-            table.overflow,
-            "more cells than the header has; put quotes around a value that holds the separator",
-        )
+        rows.report(table.lines[overflows], table.overflow, _OVERFLOW)
         left_out, measured, values = overflows.copy(), np.zeros_like(overflows), {}
         for column, cells in columns:
             parsed = column.kind.parse(cells, context)
-            missing = _is_missing(parsed.values)
-            faults = {cause: texts for cause, texts in parsed.faults.items() if texts.any()}
-            if self.is_measure(column):
-                measured |= ~missing[cells.codes]
-            elif column.required:
-                faults["a value is needed here"] = missing & ~np.any(list(faults.values()), axis=0)
-            for cause, texts in faults.items():
-                bad = texts[cells.codes] & ~overflows
-                rows.report(table.lines[bad], cells, cause)
-                if column.required or column.name in self.key:
-                    left_out |= bad
-                else:
-                    rows.blanked[column.name].append(table.lines[bad])
             values[column.name] = parsed.values.take(cells.codes)
+            if self.is_measure(column):
+                measured |= ~_is_missing(parsed.values)[cells.codes]
+            for cause, texts in self._faults(column, parsed).items():
+                bad = texts[cells.codes] & ~overflows
+                # In a row of the wrong length, a bad value suggests that the others have shifted.
+                shifted = bad & table.uneven
+                rows.report(table.lines[bad & ~shifted], cells, cause)
+                rows.report(table.lines[shifted], cells, f"{cause}; {_SHIFTED}")
+                rows.blanked[column.name].append(table.lines[bad])
+                left_out |= bad if column.required or column.name in self.key else shifted
         rows.frame = pd.DataFrame(values, rows.frame.index, copy=False)
         has_measures = any(self.is_measure(column) for column, _ in columns)
         rows.drop(left_out | ~measured if has_measures else left_out)
         return rows
+
+    def _faults(self, column: Column, parsed: Parsed) -> dict[str, np.ndarray]:
+        faults = dict(parsed.faults)
+        if column.required and not self.is_measure(column):
+            bad = np.any(list(faults.values()), axis=0)
+            faults["a value is needed here"] = _is_missing(parsed.values) & ~bad
+        return {cause: texts for cause, texts in faults.items() if texts.any()}
 
     def is_measure(self, column: Column) -> bool:
         return column.name in self.measures
@@ -123,14 +126,22 @@ def _is_missing(values: np.ndarray | pd.api.extensions.ExtensionArray) -> np.nda
 
 
 def _account_for_other_columns(rows: Rows, table: Table, match: Match) -> None:
-    used = {position: column for column, position in match.columns}
+    used = {position for _, position in match.columns}
     known = {simplify(table.columns[position].heading) for position in used}
-    ignored = []
+    ignored, names = [], set()
+    for column, position in match.columns:
+        if column.name in names:
+            raise _headed_twice(table.columns[position])
+        names.add(column.name)
     for position, cells in enumerate(table.columns):
         if position in used or cells.equal_to("").all():
             continue
-        if simplify(cells.heading) in known:
-            raise Refusal(f"Two columns are headed {quote(cells.heading)}. Delete or rename one.")
+        if cells.heading and simplify(cells.heading) in known:
+            raise _headed_twice(cells)
         ignored.append(cells.heading or f"column {position + 1}")
     if ignored:
         rows.notes.append(f"Ignored columns: {quote_some(ignored)}.")
+
+
+def _headed_twice(cells: Cells) -> Refusal:
+    return Refusal(f"Two columns are headed {quote(cells.heading)}. Delete or rename one.")

@@ -48,6 +48,11 @@ class Rows:
         if rows.any():
             self.frame = self.frame[~np.asarray(rows)]
 
+    def rename(self, column: str, name: str) -> None:
+        self.frame = self.frame.rename(columns={column: name})
+        self.cells[name] = self.cells.pop(column)
+        self.blanked[name] = self.blanked.pop(column, [])
+
     def lines(self, rows: Mask) -> np.ndarray:
         return self.frame.index.to_numpy()[np.asarray(rows)]
 
@@ -91,9 +96,9 @@ class Rows:
         lines = groups.index.to_series()
         first = lines.groupby(groups).transform("first")
         first_to_differ = lines.where(differs).groupby(groups).transform("first")
-        same = " and ".join(self.cells[name].heading for name in key if name in self.cells)
+        same = ", ".join(self.cells[name].heading for name in key if name in self.cells)
         causes = (
-            f"line {other:.0f} has the same {same} but another value"
+            f"line {other:.0f} has another value for the same {same}"
             for other in first.where(differs, first_to_differ)
         )
         self.report(lines.to_numpy(), self.cells[column], causes)
@@ -105,7 +110,9 @@ class Rows:
         kept = np.zeros(self._lines[-1] + 1, bool)
         kept[self.frame.index] = True
         troubled = np.concatenate(self._problem_lines)
-        blanked = {name: np.unique(np.concatenate(lines)) for name, lines in self.blanked.items()}
+        blanked = {
+            name: np.unique(np.concatenate(lines)) for name, lines in self.blanked.items() if lines
+        }
         return Reading(
             dataset=self.dataset,
             frame=self.frame.assign(

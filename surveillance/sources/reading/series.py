@@ -4,15 +4,23 @@ import pandas as pd
 
 from surveillance.sources.gazetteer import place_key
 
+from .cells import matches
 from .columns import Column
-from .dates import Day
+from .dates import MONTH_ONLY, Day
 from .rows import Rows
 from .words import Label, unify
 
-LOCATION = Column("location", Label(), ["place", "region", "state", "city", "area"], required=True)
+LOCATION = Column("location", Label(), ["place", "city", "state", "region", "area"], required=True)
 DATE = Column("date", Day(), ["day"], required=True)
-WEEK_SPELLINGS = ["week_end", "week_ending_date", "week_end_date", "week_ended", "week"]
+WEEK_SPELLINGS = ["week_end", "week_ending_date", "week_end_date", "week_ended"]
 _SATURDAY = 5
+
+
+def is_monthly(rows: Rows, column: str) -> bool:
+    if matches(rows.cells[column].texts, MONTH_ONLY).mean() > 0.5:
+        return True
+    days = pd.DatetimeIndex(rows.frame[column].unique())
+    return len(days) > 1 and bool(days.is_month_start.all() or days.is_month_end.all())
 
 
 def align_to_weeks(rows: Rows, column: str) -> None:

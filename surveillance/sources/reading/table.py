@@ -2,9 +2,11 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -17,10 +19,20 @@ from .outcomes import Refusal, locate, quote
 # The line on which a row starts, and its cells.
 Record = tuple[int, list[str]]
 
-_CELLS_PER_BATCH = 200_000
+ENCODED = pa.dictionary(pa.int32(), pa.string())
+_ROWS_PER_BATCH = 2000
 _TOTALS = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
 _ONE_WORD = re.compile(r"\w[\w./-]*")
 _LONGEST_FOOTER = 50
+REMARK = re.compile(r"^[#*]+ |:( |$)")
+
+
+class Body(NamedTuple):
+    """Everything below a header, as it is written."""
+
+    lines: np.ndarray
+    lengths: np.ndarray  # the number of cells in each row
+    columns: list[pa.ChunkedArray]  # dictionary-encoded: one for each heading, then the overflow
 
 
 @dataclass
@@ -29,6 +41,8 @@ class Table:
     columns: list[Cells]
     # Each row's first value to the right of the last heading, if it has one.
     overflow: Cells
+    # The rows with more or fewer cells than is usual in the file.
+    uneven: np.ndarray
     grid: "Grid"
     notes: list[str] = field(default_factory=list)
 
@@ -41,26 +55,30 @@ class Grid(ABC):
     # Set where a cell that shows 2.5% may hold 0.025.
     may_hold_fractions = False
     sheet_name = ""
+    notes: Sequence[str] = ()
 
     @abstractmethod
     def records_below(self, header_line: int) -> Iterator[Record]: ...
 
     def top(self) -> Iterator[Record]:
-        """The rows that could be the header."""
+        """The rows that could be the header, each with the line on which it ends."""
         return islice(self.records_below(0), limits.MAX_HEADER_ROW)
 
-    def below(self, header_line: int, width: int) -> tuple[np.ndarray, list[pa.ChunkedArray]]:
-        """Line numbers, then `width` dictionary-encoded columns and one for the overflow."""
-        records = self.records_below(header_line)
-        lines: list[np.ndarray] = [np.empty(0, np.int64)]
-        chunks: list[list[pa.Array]] = [[] for _ in range(width + 1)]
-        while batch := list(islice(records, _CELLS_PER_BATCH // width)):
-            lines.append(np.array([line for line, _ in batch]))
-            rows = [_fit(cells, width) for _, cells in batch]
-            for column, texts in zip(chunks, zip(*rows, strict=True), strict=True):
-                column.append(pa.array(texts, pa.string()).dictionary_encode())
-        encoded = pa.dictionary(pa.int32(), pa.string())
-        return np.concatenate(lines), [pa.chunked_array(column, encoded) for column in chunks]
+    def below(self, header_line: int, width: int) -> Body:
+        return gather(self.records_below(header_line), width)
+
+
+def gather(records: Iterator[Record], width: int) -> Body:
+    lines, lengths = array("q"), array("i")
+    chunks: list[list[pa.Array]] = [[] for _ in range(width + 1)]
+    while batch := list(islice(records, _ROWS_PER_BATCH)):
+        lines.extend(line for line, _ in batch)
+        lengths.extend(len(cells) for _, cells in batch)
+        rows = [_fit(cells, width) for _, cells in batch]
+        for column, texts in zip(chunks, zip(*rows, strict=True), strict=True):
+            column.append(pa.array(texts, pa.string()).dictionary_encode())
+    columns = [pa.chunked_array(column, ENCODED) for column in chunks]
+    return Body(np.asarray(lines), np.asarray(lengths), columns)
 
 
 def _fit(cells: list[str], width: int) -> list[str]:
@@ -70,10 +88,10 @@ def _fit(cells: list[str], width: int) -> list[str]:
 
 
 def cut_table(grid: Grid, header_line: int, headings: list[str]) -> Table:
-    lines, arrays = grid.below(header_line, len(headings))
+    lines, lengths, arrays = grid.below(header_line, len(headings))
     columns = [
-        _to_cells(heading, array, lines)
-        for heading, array in zip([*headings, ""], arrays, strict=True)
+        _to_cells(heading, texts, lines)
+        for heading, texts in zip([*headings, ""], arrays, strict=True)
     ]
     is_data = ~_all_equal(columns, [""] * len(columns)) & ~_all_equal(columns, headings)
     notes = []
@@ -86,12 +104,14 @@ def cut_table(grid: Grid, header_line: int, headings: list[str]) -> Table:
     if not is_data.any():
         raise Refusal(f"There are no rows below the header on line {header_line}.")
     if not is_data.all():
-        lines, columns = lines[is_data], [cells.keep(is_data) for cells in columns]
-    return Table(lines, columns[:-1], columns[-1], grid, notes[::-1])
+        lines, lengths = lines[is_data], lengths[is_data]
+        columns = [cells.keep(is_data) for cells in columns]
+    uneven = lengths != np.bincount(lengths).argmax()
+    return Table(lines, columns[:-1], columns[-1], uneven, grid, [*grid.notes, *reversed(notes)])
 
 
-def _to_cells(heading: str, array: pa.ChunkedArray, lines: np.ndarray) -> Cells:
-    encoded = array.combine_chunks()
+def _to_cells(heading: str, texts: pa.ChunkedArray, lines: np.ndarray) -> Cells:
+    encoded = texts.combine_chunks()
     codes = to_numpy(encoded.indices)
     too_long = to_numpy(pc.utf8_length(encoded.dictionary)) > limits.MAX_CELL_CHARACTERS
     if too_long.any():
@@ -112,4 +132,8 @@ def _all_equal(columns: list[Cells], texts: list[str]) -> np.ndarray:
 def _is_footer(texts: list[str]) -> bool:
     """A totals row or a remark. A single word alone in a row may be an id, so it stays."""
     first, *rest = texts
-    return bool(_TOTALS.fullmatch(first)) or not (any(rest) or _ONE_WORD.fullmatch(first))
+    if _TOTALS.fullmatch(first):
+        return True
+    if any(rest):
+        return bool(REMARK.search(first)) and 2 * sum(map(bool, texts)) < len(texts)
+    return not _ONE_WORD.fullmatch(first)

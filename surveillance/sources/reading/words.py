@@ -13,7 +13,9 @@ import pyarrow.compute as pc
 from . import limits
 from .cells import Cells, matches, simplify, to_numpy
 from .columns import MISSING, Context, Parsed
+from .table import REMARK
 
+_SPREADSHEET_ERROR = r"^#(N/A|NAME\?|(REF|VALUE|DIV/0|NULL|NUM)!)$"
 _FLAGS = {"1": 1.0, "yes": 1.0, "y": 1.0, "true": 1.0, "t": 1.0}
 _FLAGS |= {"0": 0.0, "no": 0.0, "n": 0.0, "false": 0.0, "f": 0.0}
 
@@ -23,7 +25,7 @@ class Text:
     longest: int = limits.MAX_CELL_CHARACTERS
 
     def parse(self, cells: Cells, context: Context) -> Parsed:
-        return _checked(cells.texts, _too_long(cells.texts, self.longest))
+        return _checked(cells.texts, _faults(cells.texts, self.longest))
 
 
 @dataclass(frozen=True)
@@ -36,21 +38,23 @@ class Identifier:
         texts = cells.texts
         if matches(texts, r"^(\d+\.0)?$").all():
             texts = pc.replace_substring(texts, ".0", "")
-        rounded = matches(texts, r"^\d([.,]\d+)?[eE]\+\d+$")
-        cause = "a spreadsheet has rounded this id; format the column as text and export it again"
-        return _checked(texts, _too_long(texts, self.longest) | {cause: rounded})
+        faults = _faults(texts, self.longest)
+        rounded = "rounded by a spreadsheet; format the column as text and export it again"
+        faults[rounded] = matches(texts, r"^\d([.,]\d+)?[eE]\+\d+$")
+        faults["a remark, not an id"] = matches(texts, REMARK.pattern)
+        return _checked(texts, faults)
 
 
 @dataclass(frozen=True)
 class Label:
-    """A name that many rows share. Spellings that differ by case take the first one seen."""
+    """A name that many rows share. Spellings that differ only in form take the first one seen."""
 
     lower: bool = False
 
     def parse(self, cells: Cells, context: Context) -> Parsed:
-        faults = _too_long(cells.texts, limits.MAX_LABEL_CHARACTERS)
+        faults = _faults(cells.texts, limits.MAX_LABEL_CHARACTERS)
         texts = _checked(cells.texts, faults).values
-        return Parsed(unify([self.spell(text) for text in texts], str.casefold), faults)
+        return Parsed(unify([self.spell(text) for text in texts], _fold), faults)
 
     def spell(self, text: str) -> str:
         return " ".join((text.lower() if self.lower else text).split())
@@ -101,8 +105,15 @@ def unify(labels: Sequence[str], key: Callable[[str], str]) -> pd.Categorical:
     return pd.Categorical(spelled, categories=list(first.values()))
 
 
-def _too_long(texts: pa.Array, longest: int) -> dict[str, np.ndarray]:
-    return {f"longer than {longest:,} characters": to_numpy(pc.utf8_length(texts)) > longest}
+def _fold(label: str) -> str:
+    return normalize("NFKC", label).lower().rstrip(".") or label
+
+
+def _faults(texts: pa.Array, longest: int) -> dict[str, np.ndarray]:
+    return {
+        f"longer than {longest:,} characters": to_numpy(pc.utf8_length(texts)) > longest,
+        "a spreadsheet's error, not a value": matches(texts, _SPREADSHEET_ERROR),
+    }
 
 
 def _checked(texts: pa.Array, faults: dict[str, np.ndarray]) -> Parsed:

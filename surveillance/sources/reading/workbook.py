@@ -4,10 +4,16 @@ import io
 import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetVisibleEnum,
+)
 
 from . import limits
 from .outcomes import Options, Refusal
@@ -27,15 +33,27 @@ class Sheet(Grid):
         self.may_hold_fractions = may_hold_fractions
 
     def records_below(self, header_line: int) -> Iterator[Record]:
-        rows = enumerate(self.sheet.iter_rows(), start=1)
-        for number, row in islice(rows, header_line, None):
-            yield number, [self._as_text(value) for value in row]
+        # A cell merged downwards shows its value in every row, but holds it only in the first.
+        merged = defaultdict(list)
+        left = self.sheet.start[1] if self.sheet.start else 0
+        for (top, column), (bottom, _) in self.sheet.merged_cell_ranges:
+            if 0 <= column - left < self.sheet.width:
+                for row in range(top + 1, min(bottom, self.sheet.total_height) + 1):
+                    merged[row].append(column - left)
+        above = [""] * self.sheet.width
+        for row, values in enumerate(self.sheet.iter_rows(preserve_errors=True)):
+            cells = [self._as_text(value) for value in values]
+            for column in merged.get(row, ()):
+                cells[column] = above[column]
+            if row >= header_line:
+                yield row + 1, cells
+            above = cells
 
     def _as_text(self, value: object) -> str:
         if isinstance(value, float):
             # Excel shows 15 digits; the rest is noise. The mark matches numbers typed as text.
             return f"{value:.15g}".replace(".", self.decimal)
-        return str(value)
+        return value.value if isinstance(value, CellError) else str(value)
 
 
 def open_sheets(content: bytes, options: Options) -> Iterator[Grid]:
@@ -46,10 +64,10 @@ def open_sheets(content: bytes, options: Options) -> Iterator[Grid]:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for entry in workbook.sheets_metadata:
             if entry.visible == SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_name(entry.name)
+                sheet = workbook.get_sheet_by_name(entry.name, load_merged_cells=True)
                 if sheet.height:
                     yield Sheet(sheet, options.decimal or ".", may_hold_fractions)
-    except (zipfile.BadZipFile, zlib.error, CalamineError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, CalamineError) as error:
         raise Refusal(_DAMAGED) from error
 
 
