@@ -8,29 +8,25 @@ from modeling.progress import Progress, silent, within
 from modeling.text.base import EncoderUnavailable, Examples
 from modeling.text.catalog import Settings
 from modeling.text.encoder import Encoder
+from modeling.text.screen import Screen
+from modeling.text.starter import starter_cues
 from modeling.text.svm import NgramSVM
 
 SVM_SHARE = 0.4
-# The screen may stop this share of the positive examples, judged by cross-validation.
-SCREEN_LOSS = 0.01
-# However easy the examples were, a text with these log-odds (about 12%) gets read.
-HIGHEST_SCREEN = -2.0
-# A text in which the SVM knows a smaller share of the words is probably in another language.
-FAMILIAR = 0.4
 
 
 class Blend:
     """A weighted mean of two models' log-odds, with the SVM's weight 0 in unfamiliar text."""
 
-    def __init__(self, encoder_name: str, seed: int = 0) -> None:
+    def __init__(self, encoder_name: str, cues: list[str], seed: int = 0) -> None:
         self.encoder_name = encoder_name
+        self.cues = cues
         self.seed = seed
 
     def fit(self, examples: Examples, progress: Progress = silent) -> Self:
         self.notes_: list[str] = []
         self.svm_ = NgramSVM(self.seed).fit(examples, within(progress, 0.0, 0.05))
-        strongest = self.svm_.unseen_log_odds_[examples.positive].max(axis=1)
-        self.screen_ = min(float(np.quantile(strongest, SCREEN_LOSS)), HIGHEST_SCREEN)
+        self.screen_ = Screen.learn(self.cues, examples, self.svm_.unseen_log_odds_)
         self.encoder_: Encoder | None = None
         if self.encoder_name:
             try:
@@ -42,11 +38,11 @@ class Blend:
 
     def log_odds(self, texts: np.ndarray, progress: Progress = silent) -> np.ndarray:
         log_odds = self.svm_.log_odds(texts, within(progress, 0.0, 0.1))
-        if self.encoder_ is None:
-            return log_odds
-        familiar = self.svm_.familiarity(texts) >= FAMILIAR
-        doubtful = ~familiar | (log_odds.max(axis=1) >= self.screen_)
-        if doubtful.any():
+        familiar = self.screen_.is_familiar(texts)
+        passed = self.screen_.passes(texts, log_odds)
+        log_odds[~passed] -= self.screen_.discount
+        doubtful = passed | ~familiar
+        if self.encoder_ and doubtful.any():
             try:
                 read = self.encoder_.log_odds(texts[doubtful], within(progress, 0.1, 1.0))
             except EncoderUnavailable as error:
@@ -66,4 +62,4 @@ class Blend:
 
 
 def build(settings: Settings) -> Blend:
-    return Blend(settings.encoder, settings.seed)
+    return Blend(settings.encoder, starter_cues(settings.task), settings.seed)

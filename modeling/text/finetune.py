@@ -19,6 +19,9 @@ LEARNING_RATE = 1e-4
 HEAD_LEARNING_RATE = 1e-3
 FROZEN_SHARE = 1 / 3
 PROBE_SIZE = 1000
+PROBE_COST = 30
+SMOOTHING = 0.0
+TOKEN_DROPOUT = 0.0
 
 
 class Tuner:
@@ -68,7 +71,8 @@ class Tuner:
 
         tokens = self.base.tokenize(_readable(examples.texts))
         lengths = np.array([len(ids) for ids in tokens])
-        targets = torch.tensor(examples.targets, dtype=torch.float32, device=self.base.device)
+        smoothed = (1 - SMOOTHING) * examples.targets + SMOOTHING * examples.targets.mean(axis=0)
+        targets = torch.tensor(smoothed, dtype=torch.float32, device=self.base.device)
         epochs = [_batches(np.flatnonzero(rows), lengths, rng) for rows in shown]
         steps = self._descend(sum(map(len, epochs)))
         with torch.random.fork_rng():
@@ -80,7 +84,7 @@ class Tuner:
                 self.base.network.train()
                 for done, rows in enumerate(batches):
                     report(done / len(batches), f"Fine-tuning, pass {epoch + 1} of {EPOCHS}")
-                    scores = self.head(self.base.pool([tokens[row] for row in rows]))
+                    scores = self.head(self.base.pool([_thin(tokens[row], rng) for row in rows]))
                     loss = torch.nn.functional.binary_cross_entropy_with_logits(
                         scores, targets[rows], reduction="sum"
                     )
@@ -92,7 +96,7 @@ class Tuner:
     def _probe(self, examples: Examples) -> None:
         """Start the head at a logistic fit, as a random one would first wreck the features."""
         vectors = self.base.encode(_readable(examples.texts))
-        penalty = 30 / (vectors**2).sum(axis=1).mean()
+        penalty = PROBE_COST / (vectors**2).sum(axis=1).mean()
         with torch.no_grad():
             self.head.weight.zero_()
             self.head.bias.zero_()
@@ -130,3 +134,10 @@ def _batches(rows: np.ndarray, lengths: np.ndarray, rng: np.random.Generator) ->
     """Batches of like length, so that little time goes on padding, in random order."""
     rows = rows[np.argsort(lengths[rows] + rng.uniform(0, 3, len(rows)))]
     return [rows[i : i + BATCH_SIZE] for i in rng.permutation(range(0, len(rows), BATCH_SIZE))]
+
+
+def _thin(tokens: list[int], rng: np.random.Generator) -> list[int]:
+    """Leave a few tokens out, so that no example is learnt by heart. The end marks stay."""
+    kept = rng.random(len(tokens)) >= TOKEN_DROPOUT
+    kept[:1] = kept[-1:] = True
+    return np.compress(kept, tokens).tolist()

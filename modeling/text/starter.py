@@ -5,6 +5,7 @@ They are invented: model-written and model-labelled.
 
 import tomllib
 from importlib.resources import files
+from typing import Any
 
 import pandas as pd
 
@@ -15,9 +16,7 @@ def starter_examples(task: str) -> pd.DataFrame:
     """Columns: text, origin, about, and the task's labels as 0 and 1."""
     rows = []
     for name in (task, "ordinary"):
-        content = tomllib.loads(
-            files("modeling.text").joinpath("examples", f"{name}.toml").read_text(encoding="utf-8")
-        )
+        content = _read(name)
         for group in content["groups"]:
             labels = {label: int(label in group["labels"]) for label in TASKS[task]}
             rows += [
@@ -25,3 +24,13 @@ def starter_examples(task: str) -> pd.DataFrame:
                 for post in group["posts"].splitlines()
             ]
     return pd.DataFrame(rows)
+
+
+def starter_cues(task: str) -> list[str]:
+    """How the words start that make a post worth a close reading."""
+    return _read(task)["cues"]
+
+
+def _read(name: str) -> dict[str, Any]:
+    path = files("modeling.text") / "examples" / f"{name}.toml"
+    return tomllib.loads(path.read_text(encoding="utf-8"))

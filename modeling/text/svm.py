@@ -15,7 +15,7 @@ from modeling.progress import Progress, silent
 from modeling.text.base import Examples
 from modeling.text.calibration import Calibration
 from modeling.text.catalog import Settings
-from modeling.text.tokens import ngrams, units
+from modeling.text.tokens import ngrams
 
 FOLDS = 5
 COST = 1.0
@@ -60,16 +60,6 @@ class NgramSVM:
         progress(0.0, "Scoring texts with the SVM")
         present = _counter(self.vocabulary_).transform(texts)
         return self.calibration_(_margins(present, self.coef_, self.intercept_))
-
-    def familiarity(self, texts: np.ndarray) -> np.ndarray:
-        """The share of each text's words that the SVM knows; 1 for a text with none."""
-        known = _counter(self.vocabulary_).vocabulary
-        return np.array(
-            [
-                sum(word in known for word in words) / len(words) if words else 1.0
-                for words in map(units, texts)
-            ]
-        )
 
     def strongest_features(self, label: int, count: int) -> pd.DataFrame:
         """The n-grams that speak most for and most against a label, by falling weight."""

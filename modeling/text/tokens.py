@@ -40,6 +40,6 @@ def ngrams(text: str) -> list[str]:
 
 
 def units(text: str) -> list[str]:
-    """The plain words and unspaced characters of a text: what tells its language."""
+    """What tells a text's language: unspaced characters, and words longer than "a" or "no"."""
     words, runs = split(text)
-    return [word for word in words if word.isalpha()] + list("".join(runs))
+    return [word for word in words if len(word) > 2 and word[0].isalpha()] + list("".join(runs))

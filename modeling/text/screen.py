@@ -1,0 +1,62 @@
+"""The blend's cheap first stage, which spares the encoder the great mass of ordinary posts."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from modeling.text.base import Examples
+from modeling.text.tokens import MAX_CHARACTERS, units
+
+# The share of the positive examples that the screen may stop, judged by cross-validation.
+LOSS = 0.01
+# However well the cues cover the examples, a text that the SVM gives even odds is read.
+HIGHEST_THRESHOLD = 0.0
+# A text with a smaller share of its letters in known words is probably in another language.
+FAMILIAR = 0.15
+
+
+@dataclass(frozen=True)
+class Screen:
+    """Passes a text that has a cue word, or whose SVM log-odds reach a threshold.
+
+    With few examples an SVM can't tell a rare word for vomiting from any other rare word, and
+    the cues can. Where they miss, as in another language, the threshold falls to make up for it.
+    """
+
+    cues: list[str]
+    threshold: float
+    discount: float
+    """What being stopped takes off a text's log-odds."""
+    known_words: str
+
+    @classmethod
+    def learn(cls, cues: list[str], examples: Examples, unseen_log_odds: np.ndarray) -> "Screen":
+        strongest = np.where(_cued(cues, examples.texts), np.inf, unseen_log_odds.max(axis=1))
+        of_positives = np.quantile(strongest[examples.positive], LOSS, method="lower")
+        threshold = min(float(of_positives), HIGHEST_THRESHOLD)
+        stopped = strongest < threshold
+        weights = examples.weights[stopped]
+        found = weights @ examples.targets[stopped].sum(axis=1)
+        expected = weights @ np.exp(unseen_log_odds[stopped]).sum(axis=1)
+        discount = max(0.0, float(np.log((expected + 1) / (found + 1))))
+        known_words = {word for text in examples.texts for word in units(text)}
+        return cls(cues, threshold, discount, " ".join(sorted(known_words)))
+
+    def passes(self, texts: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
+        return _cued(self.cues, texts) | (log_odds.max(axis=1) >= self.threshold)
+
+    def is_familiar(self, texts: np.ndarray) -> np.ndarray:
+        """Which texts are in a language of the examples, so that the screen can judge them."""
+        known = set(self.known_words.split())
+        return np.array(
+            [
+                sum(len(word) for word in words if word in known) >= FAMILIAR * len("".join(words))
+                for words in map(units, texts)
+            ]
+        )
+
+
+def _cued(cues: list[str], texts: np.ndarray) -> np.ndarray:
+    pattern = re.compile(f"(?<![a-z])(?:{'|'.join(map(re.escape, cues))})")
+    return np.array([bool(pattern.search(f"{text[:MAX_CHARACTERS]} ".lower())) for text in texts])

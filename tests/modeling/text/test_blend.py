@@ -1,0 +1,82 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from modeling import artifacts
+from modeling.text.catalog import Settings
+from modeling.text.classify import fit, predict
+from modeling.text.encoder import Encoder
+
+REPORT = "I have food poisoning, been throwing up all night"
+ORDINARY = "Great game tonight, see you at work tomorrow"
+FOREIGN = "食中毒で一晩中吐いた"
+
+
+@pytest.fixture(scope="module")
+def blend(tiny_encoder):
+    return fit(pd.DataFrame(), Settings(encoder=tiny_encoder))
+
+
+@pytest.fixture
+def read_by_encoder(monkeypatch):
+    """The texts that reach the encoder, which gives each log-odds of 2."""
+    seen = []
+
+    def log_odds(self, texts, progress):
+        seen.extend(texts)
+        return np.full((len(texts), 1), 2.0)
+
+    monkeypatch.setattr(Encoder, "log_odds", log_odds)
+    return seen
+
+
+def test_the_starter_alone_tells_reports_from_news_and_figures_of_speech():
+    estimator = fit(pd.DataFrame(), Settings(encoder=""))
+    said = predict(
+        estimator,
+        [
+            REPORT,
+            "been vomiting all night since that chicken",
+            "Officials investigate food poisoning at a hotel https://example.org",
+            "so sick of this traffic",
+            ORDINARY,
+        ],
+    )
+    assert said["sick"].tolist() == [1, 1, 0, 0, 0]
+    assert said["sick_probability"].iloc[-1] < 0.01
+    assert ["model-written" in note for note in estimator.notes_] == [True]
+
+
+def test_the_encoder_reads_only_doubtful_and_foreign_texts(blend, read_by_encoder):
+    predict(blend, [ORDINARY, REPORT, "my dog barfed", FOREIGN, REPORT])
+    assert read_by_encoder == [REPORT, "my dog barfed", FOREIGN]
+
+
+def test_the_svm_has_no_say_in_a_language_it_does_not_know(blend, read_by_encoder):
+    assert blend.model.log_odds(np.array([FOREIGN])).tolist() == [[2.0]]
+
+
+def test_local_labels_open_the_screen_to_reports_without_a_cue(japanese):
+    model = fit(japanese, Settings("symptoms", encoder="")).model
+    texts = np.array(["父は咳が続く", "父は映画を見た"])
+    assert model.screen_.is_familiar(texts).all()
+    assert model.screen_.passes(texts, model.svm_.log_odds(texts)).tolist() == [True, False]
+
+
+def test_without_the_encoder_the_svm_works_alone_and_says_so(meals, missing_encoder):
+    estimator = fit(meals, Settings(encoder=missing_encoder))
+    assert predict(estimator, [REPORT, ORDINARY])["sick"].tolist() == [1, 0]
+    assert "the SVM works alone" in estimator.notes_[0]
+
+
+def test_a_worker_that_lacks_the_encoder_falls_back_and_says_so_once(blend, missing_encoder):
+    elsewhere = artifacts.loads(artifacts.dumps(blend))
+    elsewhere.model.encoder_.model_name = missing_encoder
+    for _ in range(2):
+        assert predict(elsewhere, [REPORT, ORDINARY])["sick"].tolist() == [1, 0]
+    assert sum("the SVM works alone" in note for note in elsewhere.notes_) == 1
+
+
+def test_one_class_is_enough_beside_the_starter(meals):
+    estimator = fit(meals.query("sick == 1"), Settings(encoder=""))
+    assert predict(estimator, [REPORT, ORDINARY])["sick"].tolist() == [1, 0]
