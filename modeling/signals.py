@@ -1,4 +1,4 @@
 from django.dispatch import Signal
 
-estimates_published = Signal()
-"""Sent with `job`, in the run's own process, once that job's estimates are up to date."""
+job_refreshed = Signal()
+"""Sent with `job`, in the run's own process, when that job has new data or estimates."""

@@ -18,7 +18,7 @@ from modeling.gate import judge
 from modeling.models import Artifact, Deployment, Run, Version
 from modeling.progress import Progress, within
 from modeling.recipes import Scores, Trainer
-from modeling.signals import estimates_published
+from modeling.signals import job_refreshed
 
 logger = logging.getLogger(__name__)
 
@@ -119,25 +119,29 @@ def release(run: Run, trainer: Trainer, scores: dict[str, Scores], artifact: Art
 
 
 def refresh(run: Run, progress: Progress) -> None:
-    this = Run.objects.filter(pk=run.pk)
     run.version = Deployment.of(run.job).live
-    progress(0.05, "Reading the data")
     try:
-        choices = run.version.choices if run.version else {}
-        trainer: Trainer = import_string(run.recipe.trainer)(choices)
-    except NoData as error:
-        outcome = str(error)
-    else:
-        estimator, replay = serving_model(run, trainer, within(progress, 0.3, 0.5))
-        run.as_of = trainer.as_of
-        progress(0.5, "Estimating")
-        this.update(version=run.version, as_of=run.as_of)
-        trainer.publish(estimator, replay, run)
-        outcome = f"Published estimates from {run.version or 'the baseline'}."
-    progress(0.9, "Checking for alerts")
-    estimates_published.send(Run, job=run.job)
-    this.update(progress=1)
-    this.finish(Run.Status.SUCCEEDED, outcome)
+        outcome = publish(run, progress)
+    except CannotFit as error:
+        if run.version and not isinstance(error, NoData):
+            raise
+        outcome = f"No estimates yet. {error}"  # too little data even for the baseline
+    finally:  # a measurement raises its alert even if no model runs
+        progress(0.9, "Checking for alerts")
+        job_refreshed.send(Run, job=run.job)
+    progress(1, "Done")
+    Run.objects.filter(pk=run.pk).finish(Run.Status.SUCCEEDED, outcome)
+
+
+def publish(run: Run, progress: Progress) -> str:
+    progress(0.05, "Reading the data")
+    trainer: Trainer = import_string(run.recipe.trainer)(run.version.choices if run.version else {})
+    estimator, replay = serving_model(run, trainer, within(progress, 0.3, 0.5))
+    progress(0.5, "Estimating")
+    run.as_of = trainer.as_of
+    run.save(update_fields=["version", "as_of"])
+    trainer.publish(estimator, replay, run)
+    return f"Published estimates from {run.version or 'the baseline'}."
 
 
 def serving_model(run: Run, trainer: Trainer, progress: Progress) -> tuple[Any, pd.DataFrame]:

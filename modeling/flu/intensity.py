@@ -16,7 +16,7 @@ EPIDEMIC_LIMIT, INTENSITY_LIMITS = 0.95, (0.40, 0.90, 0.975)
 
 def season_starts(ili: pd.DataFrame) -> pd.DatetimeIndex:
     """The first Saturday of each year's busiest 33 weeks, in either hemisphere."""
-    week_of_year = np.minimum((ili.index.dayofyear - 1) // 7, 51)
+    week_of_year = np.minimum((ili.index.day_of_year - 1) // 7, 51)
     usual = (ili / ili.mean()).mean(axis="columns").groupby(week_of_year).mean()
     year = usual.reindex(range(52)).fillna(0).to_numpy()
     totals = np.convolve(np.r_[year, year[: SEASON_WEEKS - 1]], np.ones(SEASON_WEEKS), "valid")

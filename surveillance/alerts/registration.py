@@ -5,7 +5,7 @@ import pandas as pd
 from django.db.models import F
 
 from modeling import frames
-from modeling.signals import estimates_published
+from modeling.signals import job_refreshed
 from surveillance.accounts.models import User
 from surveillance.accounts.roles import Right
 from surveillance.alerts.episodes import review_job
@@ -32,7 +32,7 @@ def export(source: str) -> Iterator[pd.DataFrame]:
     yield frames.select(episodes, columns)
 
 
-estimates_published.connect(review_job)
+job_refreshed.connect(review_job)
 exports.register(Export("alerts", Right.SEE_SIGNALS, export, estimated=True))
 sections.register(Section("alerts", "Alerts", Right.SEE_SIGNALS, order=30))
 panels.register(Panel("alerts/panel.html", Right.SEE_SIGNALS, open_alerts, order=10))

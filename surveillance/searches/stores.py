@@ -53,7 +53,7 @@ def choose_sources(store: SeriesStore, as_of: date) -> dict[str, int]:
     days: dict[tuple[str, int], int] = {}
     for code, source, first, last in releases.values_list(*fields):
         days[code, source] = days.get((code, source), 0) + (last - max(first, since)).days + 1
-    return {code: source for code, source in sorted(days, key=days.__getitem__)}
+    return dict(sorted(days, key=days.__getitem__))  # for each code, the largest comes last
 
 
 def matrix(

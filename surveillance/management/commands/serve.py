@@ -1,3 +1,4 @@
+import os
 import signal
 import threading
 from argparse import ArgumentParser
@@ -54,6 +55,8 @@ class Command(SiteCommand):
             raise Declined(
                 f"Can't listen on {shown}:{port} ({error}). Try another --port."
             ) from None
+        if not settings.DEMO and os.geteuid() == 0:
+            self.stderr.write("This is running as root. Give a real site an account of its own.")
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with background():
             reverse("today")  # loads every page now, not during the first request

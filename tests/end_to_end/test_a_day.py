@@ -1,0 +1,101 @@
+"""From an empty home folder to a recorded visit, in a browser, as each role."""
+
+from playwright.sync_api import expect
+
+from surveillance.demo.simulation import SMOKE_CITY
+
+
+def click(page, name, role="link"):
+    page.get_by_role(role, name=name).first.click()
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def load_and_train(admin, files):
+    click(admin, "Upload the first file")
+    admin.get_by_label("Files to add").set_input_files(files)
+    click(admin, "Upload and preview", "button")
+    expect(admin.get_by_text("Ready to commit")).to_have_count(len(files))
+    click(admin, files[0].name)
+    for file in files:
+        expect(admin.locator("h1")).to_contain_text(file.name)
+        click(admin, "Commit", "button")
+        expect(admin.locator("h1")).to_contain_text("Published")
+        click(admin, "Load another file" if file == files[-1] else "Next:")
+    for job in ("flu", "air", "venues"):
+        click(admin, "Models")
+        click(admin, f"Retrain {job}", "button")
+        expect(admin.get_by_role("progressbar")).to_be_visible()
+        expect(admin.locator("h1")).to_contain_text("version 1")
+        expect(admin.get_by_role("status")).to_contain_text("Went live")
+
+
+def add_person(admin, role):
+    click(admin, "People")
+    admin.get_by_label("Username").fill(role)
+    admin.get_by_label("Role").select_option(role)
+    click(admin, "Add and show password", "button")
+    return admin.locator(".secret").inner_text()
+
+
+def read_signals(page):
+    page.locator(".multiple", has_text="Region 4").click()
+    expect(page.locator("h1")).to_contain_text("Region 4 is at about")
+    expect(page.locator("h1")).to_contain_text("rising")
+    expect(page.locator(".legendtext", has_text="Not yet reported")).to_be_visible()
+    expect(page.locator("#provenance")).to_contain_text("blend, version 1")
+    click(page, "Flu")
+    click(page, "Which places move together")
+    expect(page.locator(".heatmap-label")).to_have_count(11 * 11)
+    click(page, "Today")
+    click(page, f"Fine particles in {SMOKE_CITY}")
+    expect(page.get_by_role("row", name="Worse").first).to_contain_text("AQI")
+    click(page, "Acknowledge", "button")
+    click(page, "See the chart")
+    expect(page.locator(".legendtext", has_text="Measured")).to_be_visible()
+
+
+def test_a_departments_first_day(site, sign_in, simulated):
+    site.serve()
+    admin = sign_in("admin", site.password)
+    load_and_train(admin, list(simulated.values()))
+    passwords = {
+        role: add_person(admin, role) for role in ("epidemiologist", "supervisor", "inspector")
+    }
+    site.until(lambda: not site.sql("SELECT 1 FROM modeling_run WHERE finished_at IS NULL"))
+
+    read_signals(sign_in("epidemiologist", passwords["epidemiologist"]))
+
+    supervisor = sign_in("supervisor", passwords["supervisor"])
+    click(supervisor, "Venues")
+    venue = supervisor.locator("[data-position='1'] strong").inner_text()
+    supervisor.locator(".pin").first.click()
+    supervisor.locator(".leaflet-popup-content a").click()
+    expect(supervisor.locator("h1")).to_contain_text(f"{venue} ranks 1st")
+    expect(supervisor.locator(".reasons li").first).to_be_visible()
+    supervisor.get_by_label("Inspector").select_option("inspector")
+    click(supervisor, "Dispatch", "button")
+    expect(supervisor.locator(".notice")).to_contain_text("inspector is dispatched")
+
+    inspector = sign_in("inspector", passwords["inspector"], width=390)
+    click(inspector, f"Open {venue}")
+    inspector.get_by_label("Failed").check()
+    inspector.get_by_label("Critical violations").fill("3")
+    inspector.get_by_label("Notes").fill("Chicken held at 12 °C")
+    assert fits(inspector)
+    click(inspector, "Record the visit", "button")
+    expect(inspector.locator("h1")).to_have_text("You have no visits to make.")
+
+    supervisor.reload()
+    expect(supervisor.get_by_role("row", name="Chicken held at 12 °C")).to_contain_text("Failed")
+
+    admin.set_viewport_size({"width": 390, "height": 850})
+    for url in admin.locator("nav[aria-label=Sections] a").evaluate_all(
+        "links => links.map(a => a.href)"
+    ):
+        admin.goto(url)
+        assert fits(admin), url
+    admin.goto("/api/")
+    expect(admin.get_by_text("/api/v1/ranking/")).to_be_visible()

@@ -1,0 +1,56 @@
+import numpy as np
+import pandas as pd
+
+from surveillance.air import measurements
+from surveillance.air.conditions import conditions
+from surveillance.alerts.models import Episode
+
+
+def readings(values, site="", city="Reno", end="2020-07-10"):
+    days = pd.date_range(end=end, periods=len(values))
+    rows = {"location": city, "date": days, "pollutant": "O3", "site": site, "value": values}
+    return pd.DataFrame(rows).assign(unit="ppb")
+
+
+def ozone():
+    return conditions(measurements.cities(), measurements.present(), days=8)[0][0]
+
+
+def test_the_aqi_is_the_worst_monitors_and_the_level_their_median(load, work):
+    load(
+        pd.concat(
+            readings([value, 30], site) for site, value in zip("abc", (40, 45, 75), strict=True)
+        )
+    )
+    work()
+    reading = ozone().reading
+    assert (reading["median"], reading["worst"], reading["aqi"]) == (45, 75, 115)
+    assert "AQI 115" in Episode.objects.get().reason
+
+
+def test_a_short_history_shows_readings_and_no_prediction(load, work, browse):
+    load(readings([40, 41, 42]))
+    work()
+    assert ozone().prediction == {}
+    page = browse("epidemiologist").get("/air/").text
+    assert "No prediction" in page
+    assert "could not be brought up to date" not in page
+
+
+def test_the_baseline_expects_an_elevated_day_after_one(load, work):
+    usual = np.random.default_rng(0).normal(35, 5, 300).round()
+    load(readings([*usual, 60, 20]))  # as of its last day, the last reading isn't in yet
+    work()
+    assert (ozone().prediction["elevated"], ozone().prediction["model"]) == (True, "yesterday")
+    assert Episode.objects.open().get().rule_name == "air-elevated"
+
+
+def test_a_city_with_weather_alone_is_listed(load, work, browse):
+    load(readings([40, 41]))
+    load("location,date,temp_max_c\nElko,2020-07-10,31")
+    work()
+    client = browse("admin")
+    assert "Elko" in client.get("/air/").text
+    assert (
+        "no readings of ozone for Elko" in client.get(f"/air/{measurements.cities()[0].pk}/").text
+    )

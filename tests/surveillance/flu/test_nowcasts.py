@@ -1,0 +1,78 @@
+from datetime import date
+
+import pandas as pd
+import pytest
+
+from surveillance.flu import reports
+from surveillance.flu.models import Nowcast
+from surveillance.flu.outlook import outlooks
+from surveillance.sources.models import Place
+
+
+def weekly(*values, location="HHS4", start="2019-11-02"):
+    weeks = pd.date_range(start, periods=len(values), freq="7D")
+    return pd.DataFrame({"location": location, "week_ending": weeks, "ili_percent": values})
+
+
+def outlook(as_of=None):
+    return outlooks(reports.STORE.places(), as_of or reports.present(), weeks=10)[0]
+
+
+def test_new_reports_lead_to_a_baseline_nowcast_without_anyone_asking(load, work, browse):
+    load(weekly(2.0, 2.4, 3.0, 9.9))  # as of its last day, the last report isn't out yet
+    work()
+    now = outlook().now
+    assert (now["week"], now["estimated"]) == (date(2019, 11, 23), True)
+    assert now["value"] == pytest.approx(3.0)
+    page = browse("epidemiologist").get("/flu/").text
+    assert "Region 4 is at about 3.0%, rising." in page
+    assert "simple baseline, last-week" in page
+
+
+def test_estimates_are_kept_as_issued(load, work, api):
+    load(weekly(2.0, 2.4, 3.0, 3.5))
+    work()
+    load(weekly(2.0, 2.4, 2.8, 3.5))
+    work()
+    client = api("epidemiologist")
+    everything = client.get("/api/v1/flu/nowcasts/?superseded=true").json()["results"]
+    assert [(round(row["estimate"], 1), row["current"]) for row in everything] == [
+        (2.8, True),
+        (3.0, False),
+    ]
+    assert client.get("/api/v1/flu/nowcasts/").json()["count"] == 1
+
+
+def test_an_earlier_date_shows_what_was_estimated_then(load, work):
+    load(weekly(2.0, 2.4, 3.0))
+    work()
+    load(weekly(2.0, 2.4, 3.0, 5.0, 7.0))
+    work()
+    then = outlook(date(2019, 11, 16))
+    assert (then.now["value"], then.last_report["value"]) == (pytest.approx(2.4), 2.4)
+
+
+def test_a_missing_report_and_a_zero_are_gaps_in_the_chart(load, work, browse):
+    load(weekly(2.4, "X", 3.0, 0, 3.1, 3.2))
+    work()
+    page = browse("admin").get(f"/flu/{Place.objects.get().pk}/")
+    (reported,) = [trace for trace in page.context["chart"]["data"] if trace["name"] == "Reported"]
+    assert reported["y"][-6:] == [2.4, None, 3.0, None, 3.1, None]
+    assert "NaN" not in page.text
+
+
+def test_a_place_whose_data_ended_long_ago_is_not_estimated_for_now(load, work):
+    load(weekly(1.0, 1.1, location="TX", start="2015-01-03"))
+    load(weekly(2.0, 2.4, 3.0))
+    work()
+    texas = Nowcast.objects.filter(place__code="TX").order_by("week_ending")
+    assert texas.last().week_ending == date(2015, 3, 7)
+
+
+def test_the_api_gives_reports_as_known_on_a_day(load, api):
+    load(weekly(2.0, 2.4, 3.0))
+    reply = api("admin").get("/api/v1/flu/reports/?location=region 4&as_of=2019-11-15&page_size=1")
+    assert reply.json()["count"] == 2
+    assert reply.json()["results"] == [
+        {"location": "HHS4", "week_ending": "2019-11-09", "ili_percent": 2.4}
+    ]
