@@ -13,7 +13,7 @@ from inspections import dispatching, ranking, stores
 from inspections.forms import LONGEST_NOTE, ResultForm
 from inspections.models import Dispatch, Inspection, Rank, Venue
 from surveillance.accounts.roles import Right
-from surveillance.api import router, validated
+from surveillance.api import caller, router, validated
 
 
 class VenueSerializer(serializers.ModelSerializer):
@@ -113,7 +113,7 @@ class ResultSerializer(serializers.Serializer):
     def validate(self, values: dict[str, Any]) -> dict[str, Any]:
         form: forms.Form = ResultForm(values)  # so that the page and the API have one set of rules
         if not form.is_valid():
-            raise serializers.ValidationError(form.errors)  # type: ignore[arg-type]
+            raise serializers.ValidationError(form.errors)
         return form.cleaned_data
 
 
@@ -134,10 +134,10 @@ class Dispatches(mixins.CreateModelMixin, viewsets.ReadOnlyModelViewSet):
         user = self.request.user
         return dispatching.visible_to(user) if user.is_authenticated else super().get_queryset()
 
-    def create(self, request: Request) -> Response:  # type: ignore[override]
+    def create(self, request: Request) -> Response:
         """Send an inspector to a venue. 409 if someone has it already."""
         order = validated(DispatchSerializer(data=request.data))
-        visit = dispatching.dispatch(by=request.user, **order)
+        visit = dispatching.dispatch(by=caller(request), **order)
         return Response(DispatchSerializer(visit).data, status=status.HTTP_201_CREATED)
 
     @extend_schema(request=ResultSerializer)
@@ -145,7 +145,7 @@ class Dispatches(mixins.CreateModelMixin, viewsets.ReadOnlyModelViewSet):
     def result(self, request: Request, pk: str) -> Response:
         """Record what happened. 409 if the visit has ended already."""
         result = validated(ResultSerializer(data=request.data))
-        dispatching.record(visit := self.get_object(), by=request.user, **result)
+        dispatching.record(visit := self.get_object(), by=caller(request), **result)
         return Response(DispatchSerializer(visit).data)
 
     @extend_schema(request=ReasonSerializer)
@@ -153,7 +153,7 @@ class Dispatches(mixins.CreateModelMixin, viewsets.ReadOnlyModelViewSet):
     def cancel(self, request: Request, pk: str) -> Response:
         """Call a visit off."""
         reason = validated(ReasonSerializer(data=request.data))
-        dispatching.cancel(visit := self.get_object(), by=request.user, **reason)
+        dispatching.cancel(visit := self.get_object(), by=caller(request), **reason)
         return Response(DispatchSerializer(visit).data)
 
 

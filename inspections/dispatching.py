@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from inspections.models import Dispatch, Inspection, Rank, Venue
+from inspections.models import Dispatch, DispatchQuerySet, Inspection, Rank, Venue
 from modeling import runs
 from surveillance.accounts.models import User, audit
 from surveillance.accounts.roles import Right, Role
@@ -24,7 +24,7 @@ def inspectors() -> QuerySet:
     return people.order_by("role", "name", "username")
 
 
-def visible_to(user: User) -> QuerySet:
+def visible_to(user: User) -> DispatchQuerySet:
     everything = Dispatch.objects.select_related(
         "venue", "inspector", "dispatched_by", "inspection"
     )
@@ -39,7 +39,7 @@ def dispatch(
         raise Declined(f"{venue} is closed, so nobody can be sent there.")
     if due_on < timezone.localdate():
         raise Declined("The due date has passed. Choose today or later.")
-    rank = Rank.objects.filter(venue=venue).values("position", "risk").first() or {}
+    rank = Rank.objects.filter(venue=venue).first()
     try:
         with transaction.atomic():
             visit = Dispatch.objects.create(
@@ -48,7 +48,8 @@ def dispatch(
                 due_on=due_on,
                 instructions=instructions,
                 dispatched_by=by,
-                **rank,
+                position=rank.position if rank else None,
+                risk=rank.risk if rank else None,
             )
     except IntegrityError:
         held = Dispatch.objects.open().get(venue=venue)

@@ -16,7 +16,7 @@ from modeling import frames, runs
 from modeling.errors import CannotFit, NoData
 from modeling.gate import judge
 from modeling.models import Artifact, Deployment, Run, Version
-from modeling.progress import Progress, within
+from modeling.progress import Progress, silent, within
 from modeling.recipes import Scores, Trainer
 from modeling.signals import job_refreshed
 
@@ -67,11 +67,12 @@ def train(run: Run, progress: Progress) -> None:
 
     def stage(name: str, start: float, end: float) -> Progress:
         progress(start, name)
-        return lambda share, step: within(progress, start, end)(share, f"{name}: {step}")
+        return lambda share, step: within(progress, start, end)(share, f"{name}. {step}")
 
     model = run.settings["model"]
     replay = trainer.replay(run.settings, stage(f"Testing {model} on the recent past", 0.05, 0.55))
-    baseline = trainer.replay({"model": recipe.baseline}, stage("Testing the baseline", 0.55, 0.6))
+    progress(0.55, "Testing the baseline")
+    baseline = trainer.replay({"model": recipe.baseline}, silent)
     scores: dict[str, Scores] = {
         "candidate": trainer.score(replay),
         "baseline": trainer.score(baseline),

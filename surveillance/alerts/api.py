@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
@@ -9,7 +11,7 @@ from surveillance.accounts.roles import Right
 from surveillance.alerts import episodes
 from surveillance.alerts.filters import EpisodeFilter
 from surveillance.alerts.models import Episode, Event
-from surveillance.api import router
+from surveillance.api import caller, router
 
 
 class EventSerializer(serializers.ModelSerializer):
@@ -43,14 +45,14 @@ class Alerts(viewsets.ReadOnlyModelViewSet):
     serializer_class = EpisodeSerializer
     filterset_class = EpisodeFilter
 
-    def filter_queryset(self, queryset: QuerySet) -> QuerySet:
-        return super().filter_queryset(queryset).visible_to(self.request.user)
+    def filter_queryset(self, queryset: Any) -> QuerySet:
+        return super().filter_queryset(queryset.visible_to(caller(self.request)))
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def acknowledge(self, request: Request, pk: str) -> Response:
         """Say that you are dealing with it."""
-        episodes.acknowledge(episode := self.get_object(), by=request.user)
+        episodes.acknowledge(episode := self.get_object(), by=caller(request))
         return Response(EpisodeSerializer(episode).data)
 
 

@@ -27,9 +27,9 @@ def open_alerts(user: User) -> dict[str, Any] | None:
 
 
 def export(source: str) -> Iterator[pd.DataFrame]:
-    episodes = Episode.objects.annotate(rule=F("rule_name"), location=F("place__code"))
-    columns = ["id", "rule", "location", "title", "level", "reason", "started_on", "ended_on"]
-    yield frames.select(episodes, columns)
+    episodes = Episode.objects.annotate(location=F("place__code"))
+    columns = ["id", "rule_name", "location", "title", "level", "reason", "started_on", "ended_on"]
+    yield frames.select(episodes, columns).rename(columns={"rule_name": "rule"})
 
 
 job_refreshed.connect(review_job)

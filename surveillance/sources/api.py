@@ -1,4 +1,4 @@
-from django.http import StreamingHttpResponse
+from django.http.response import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, status, viewsets
@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from surveillance.accounts.roles import Right
-from surveillance.api import router, validated
+from surveillance.api import caller, router, validated
 from surveillance.sources import actions, views
 from surveillance.sources.datasets import exports
 from surveillance.sources.models import Import, Place
@@ -65,7 +65,7 @@ class Imports(viewsets.ReadOnlyModelViewSet):
     @action(detail=True, methods=["post"])
     def commit(self, request: Request, pk: str) -> Response:
         """Publish a previewed file."""
-        actions.commit(batch := self.get_object(), by=request.user)
+        actions.commit(batch := self.get_object(), by=caller(request))
         return self.reply(batch)
 
     @extend_schema(request=None)
@@ -79,7 +79,7 @@ class Imports(viewsets.ReadOnlyModelViewSet):
     @action(detail=True, methods=["post"])
     def undo(self, request: Request, pk: str) -> Response:
         """Take back the newest import of its kind."""
-        actions.undo(batch := self.get_object(), by=request.user)
+        actions.undo(batch := self.get_object(), by=caller(request))
         return self.reply(batch)
 
 
@@ -96,7 +96,7 @@ class Exports(viewsets.ViewSet):
         ],
         responses={(200, "text/csv"): OpenApiTypes.STR},
     )
-    def retrieve(self, request: Request, name: str) -> StreamingHttpResponse:
+    def retrieve(self, request: Request, name: str) -> HttpResponseBase:
         return views.export(request, name)
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple:

@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from django.conf import settings
 from django.db import models
@@ -167,7 +167,7 @@ class Release(models.Model):
 
 
 class Visible(models.Manager):
-    def get_queryset(self) -> models.QuerySet:
+    def get_queryset(self) -> Any:
         return super().get_queryset().exclude(batch__in=Import.unpublished()).filter(retired=False)
 
 

@@ -28,7 +28,7 @@ INTERRUPTED = "The import was interrupted, and nothing was stored. Load the file
 
 
 def examine(
-    content: bytes, file_name: str, options: dict[str, str]
+    content: bytes, file_name: str, options: dict[str, Any]
 ) -> tuple[Reading, Changes, dict[str, Any]]:
     """What the file holds and would change. Writes nothing."""
     answers = {name: value for name, value in options.items() if name != "source"}

@@ -103,7 +103,7 @@ class RecordStore:
     def purge(self, batch: Import) -> None:
         Overwritten.objects.filter(batch=batch).delete()
         part = self.model.stored.filter(batch=batch).values("pk")[:ROWS_PER_WRITE]
-        while self.model.stored.filter(pk__in=part)._raw_delete(connection.alias):  # type: ignore[attr-defined]
+        while self.model.stored.filter(pk__in=part)._raw_delete(connection.alias):
             pass  # delete() would load every row, to look for relations that `restore` has settled
 
     def holdings(self) -> list[Holding]:

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from modeling.models import Deployment, Run, Version
 from modeling.recipes import recipes
 from surveillance.accounts.roles import Right
-from surveillance.api import router, validated
+from surveillance.api import caller, router, validated
 from surveillance.training import actions
 
 
@@ -36,14 +36,14 @@ class Runs(viewsets.ReadOnlyModelViewSet):
     def create(self, request: Request) -> Response:
         """Retrain a job. If the same training is under way, that run is returned."""
         asked = validated(RetrainSerializer(data=request.data))
-        run = actions.retrain(recipes[asked["job"]], by=request.user, model=asked["model"])
+        run = actions.retrain(recipes[asked["job"]], by=caller(request), model=asked["model"])
         return Response(RunSerializer(run).data, status=status.HTTP_202_ACCEPTED)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, pk: str) -> Response:
         """Stop a training run. The live model goes on serving."""
-        actions.cancel(run := self.get_object(), by=request.user)
+        actions.cancel(run := self.get_object(), by=caller(request))
         return Response(RunSerializer(run).data)
 
 
@@ -68,14 +68,14 @@ class Versions(viewsets.ReadOnlyModelViewSet):
     @action(detail=True, methods=["post"])
     def promote(self, request: Request, pk: str) -> Response:
         """Make this version live, or roll back to it, and pin it."""
-        actions.promote(self.get_object(), by=request.user)
+        actions.promote(self.get_object(), by=caller(request))
         return self.retrieve(request)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def unpin(self, request: Request, pk: str) -> Response:
         """Let new versions of this one's job go live again."""
-        actions.unpin(recipes[self.get_object().job], by=request.user)
+        actions.unpin(recipes[self.get_object().job], by=caller(request))
         return self.retrieve(request)
 
 

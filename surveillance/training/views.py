@@ -29,8 +29,13 @@ def recipe_or_404(job: str) -> Recipe:
 @requires(Right.SEE_MODELS)
 def overview(request: SignedInRequest) -> HttpResponse:
     page = page_of(request, Run.objects.defer("log"))
-    context = {"jobs": standings(), "page": page, "busy": Run.objects.active().exists()}
-    context["live_count"] = sum(job.deployment.live is not None for job in context["jobs"])
+    jobs = standings()
+    context = {
+        "jobs": jobs,
+        "live_count": sum(job.deployment.live is not None for job in jobs),
+        "page": page,
+        "busy": Run.objects.active().exists(),
+    }
     return render(request, "training/overview.html", context)
 
 

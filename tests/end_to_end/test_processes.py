@@ -36,14 +36,8 @@ def test_the_demo_fills_itself_and_finds_its_story(site):
     site.serve("--demo")
     site.home /= "demo"
     assert site.password
-    site.until(
-        lambda: (
-            site.sql(
-                "SELECT count(DISTINCT version_id) FROM modeling_run WHERE kind = 'refresh' AND status = 'succeeded'"
-            )
-            == [(3,)]
-        )
-    )
+    published = "SELECT DISTINCT version_id FROM modeling_run WHERE outcome LIKE 'Pub%version%'"
+    site.until(lambda: len(site.sql(published)) == 3)
 
     alerts = [
         title for (title,) in site.sql("SELECT title FROM alerts_episode WHERE ended_on IS NULL")

@@ -40,4 +40,4 @@ class Command(SiteCommand):
             table = Table("", *(Column(name, justify="right") for name in scores), box=SIMPLE_HEAD)
             for figure in next(iter(scores.values())):
                 table.add_row(figure, *(score(line[figure]) for line in scores.values()))
-            Console(file=self.stdout._out).print(table)  # type: ignore[attr-defined]
+            Console(file=self.stdout._out).print(table)

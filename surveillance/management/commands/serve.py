@@ -57,7 +57,8 @@ class Command(SiteCommand):
             ) from None
         if not settings.DEMO and os.geteuid() == 0:
             self.stderr.write("This is running as root. Give a real site an account of its own.")
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for stop in (signal.SIGINT, signal.SIGTERM):  # a shell's `&` leaves the first ignored
+            signal.signal(stop, signal.default_int_handler)
         with background():
             reverse("today")  # loads every page now, not during the first request
             self.stdout.write(

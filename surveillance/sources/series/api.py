@@ -32,7 +32,7 @@ class SeriesValues(viewsets.GenericViewSet):
         if location := asked.pop("location", None):
             asked["place__key"] = self.store.place(location).key
         rows = self.store.rows(**asked).iloc[::-1]
-        page: Any = self.paginate_queryset(range(len(rows)))  # type: ignore[arg-type]
+        page: Any = self.paginate_queryset(range(len(rows)))
         shown = rows.iloc[page].assign(date=lambda part: part["date"].dt.date).to_dict("records")
         return self.get_paginated_response(self.get_serializer(shown, many=True).data)
 

@@ -60,7 +60,7 @@ def compare_series(
 ) -> Changes:
     places = {label: store.place(label) for label in values.location.unique()}
     incoming = dict(stretches(values, places, store.resolution))
-    notes = []
+    notes: list[str] = []
     if not store.has_scales:
         source = ONLY_SOURCE
     if source:
