@@ -2,10 +2,12 @@
 
 import pandas as pd
 
-from modeling.air.catalog import Settings
+from modeling.air.catalog import MODELS, Settings
 from modeling.air.data import AirData
-from modeling.air.predict import fit, predict
-from modeling.progress import Progress, silent
+from modeling.air.predict import DAY, check, fit, predict
+from modeling.progress import Progress, silent, within
+
+REFIT_EVERY = 366 * DAY
 
 
 def backtest(
@@ -17,10 +19,22 @@ def backtest(
     validate_from: pd.Timestamp | None = None,
     progress: Progress = silent,
 ) -> pd.DataFrame:
-    """Fit on the days before `start`, then predict each day from what was known on it."""
-    until = start - pd.Timedelta(days=1)
-    estimator = fit(data, pollutant, settings, until, validate_from, progress)
-    return predict(estimator, data, start, end)
+    """Fit on the days before `start`, then predict each day from what was known on it.
+
+    A model that refits yearly does so only if it may read the monitors, and keeps its thresholds.
+    """
+    check(pollutant, settings)
+    firsts = [start]
+    if MODELS[settings.model].refits_yearly and "history" in settings.inputs:
+        firsts += list(pd.date_range(start, end, freq=REFIT_EVERY)[1:])
+    lasts = [*(first - DAY for first in firsts[1:]), end]
+    periods = []
+    for done, (first, last) in enumerate(zip(firsts, lasts, strict=True)):
+        stage = within(progress, done / len(firsts), (done + 1) / len(firsts))
+        estimator = fit(data, pollutant, settings, first - DAY, validate_from, stage)
+        validate_from = pd.Timestamp(estimator.validate_from_)
+        periods.append(predict(estimator, data, first, last))
+    return pd.concat(periods).sort_values(["location", "date"], ignore_index=True)
 
 
 def scores(predictions: pd.DataFrame, data: AirData, pollutant: str) -> dict[str, float | None]:

@@ -1,74 +1,68 @@
 """The default model: estimate the concentration and its error, then read the chances off that.
 
 A day just under the threshold teaches a regression almost as much as one just over it, which a
-classifier throws away. The estimate blends three parts: a ridge regression for each place, networks
-that correct it, and networks that work without it. Every part is cross-fitted over blocks of days,
-so one pass gives both the final model and the held-out errors that calibrate it.
+classifier throws away. The estimate is built in three steps: each place's usual level for the date;
+networks, shared by all places, for the departure from it; and a regression for each place on what
+the networks leave. Every step is cross-fitted over blocks of days, so one pass gives both the final
+model and the held-out errors that calibrate it.
 """
 
 from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import nnls
+from threadpoolctl import threadpool_limits
 
 from modeling.air.committee import Committee
 from modeling.air.decision import best_cutoff
 from modeling.air.features import FeatureMaker, Features, root, seasons, weekdays
 from modeling.air.model import Forecast, Levels, Model, Task
-from modeling.air.panel import Array, Panel, Scale, for_places
-from modeling.air.regional import LinearFit, RegionalRidge
+from modeling.air.panel import Array, Panel, Scale
+from modeling.air.ridges import PlaceRidges, calendar_design, regional_design
 from modeling.air.spread import Spread, chance_above, quantile
-from modeling.progress import Progress
+from modeling.progress import Progress, within
 
-FOLDS = 4
+FOLDS = 5
 BLOCK_DAYS = 19
 """Longer than an episode, and out of step with the week and the year."""
-EVERY_FOLD = -1
+NO_FOLD = -1
+NETWORK_SHARE = 0.7
+"""Leaves the regressions part of the signal, so that the two kinds of error average out."""
 
 
 class Blend(Model):
     """Works on each place's standard score of the square root of the concentration."""
 
+    @threadpool_limits.wrap(1)  # more threads only wait on each other at this size
     def fit(self, task: Task, progress: Progress) -> Self:
-        days, seed = task.panel.days, self.settings.seed
+        days = task.panel.days
+        self.first_day_, self.last_day_ = days[0].date(), days[-1].date()
         self.scale_ = Scale.of(root(task.truth))
         target = self.scale_.standardise(root(task.truth))
-        known = ~np.isnan(target)
-        folds = known.any(axis=1).cumsum() // BLOCK_DAYS % FOLDS
-
-        progress(0, "Fitting a regression for each place")
+        folds = (~np.isnan(target)).any(axis=1).cumsum() // BLOCK_DAYS % FOLDS
         self.maker_ = FeatureMaker().fit(task.panel, target)
-        features = self.maker_.transform(task.panel)
-        self.ridge_ = RegionalRidge().fit(features, days, target, self.maker_.likeness_, folds)
-        linear = self.ridge_.predict(features, days, folds)
+        features, calendar = self.maker_.transform(task.panel), self._calendar(days)
 
-        progress(0.2, "Training the networks")
-        departure = target - linear.drift
-        alone, stacked = _network_inputs(features, linear, days)
-        self.alone_ = Committee.train(alone, departure, folds, seed)
-        progress(0.55, "Training the networks that correct the regressions")
-        self.corrector_ = Committee.train(
-            stacked, departure - linear.departure, folds, seed + FOLDS
+        self.usual_ = PlaceRidges.train(lambda _: calendar, target, folds)
+        usual, inputs = self._network_inputs(features, days, folds)
+        self.networks_ = Committee.train(
+            inputs, target - usual, folds, self.settings.seed, within(progress, 0, 0.8)
         )
+        progress(0.8, "Fitting a regression for each place")
+        pooled = usual + self.networks_.predict(inputs, folds)
+        design = regional_design(features, days, calendar)
+        self.regional_ = PlaceRidges.train(design, target - NETWORK_SHARE * pooled, folds)
 
-        progress(0.9, "Calibrating")
-        parts = self._parts(features, linear, days, folds)
-        self.shares_, _ = nnls(parts[known], departure[known])
-        centre = linear.drift + parts @ self.shares_
-        conditions = _conditions(features, centre)
+        centre, conditions = self._estimate(features, days, folds)
         self.spread_ = Spread().fit(target - centre, conditions, days, task.validation)
-        width = self.spread_.width(conditions, days)
-        self.cutoff_ = best_cutoff(
-            self._chance(centre, width, task.levels.elevated)[task.validation]
-        )
+        chance = self._chance(centre, self.spread_.width(conditions, days), task.levels.elevated)
+        self.cutoff_ = best_cutoff(chance[task.validation])
         return self
 
+    @threadpool_limits.wrap(1)
     def predict(self, panel: Panel, levels: Levels) -> Forecast:
-        features = self.maker_.transform(panel)
-        linear = self.ridge_.predict(features, panel.days, EVERY_FOLD)
-        centre = linear.drift + self._parts(features, linear, panel.days, EVERY_FOLD) @ self.shares_
-        width = self.spread_.width(_conditions(features, centre), panel.days)
+        centre, conditions = self._estimate(self.maker_.transform(panel), panel.days, NO_FOLD)
+        width = self.spread_.width(conditions, panel.days)
         probability = self._chance(centre, width, levels.elevated)
 
         def concentration(share: float) -> Array:
@@ -83,32 +77,31 @@ class Blend(Model):
             probability_unhealthy=self._chance(centre, width, levels.unhealthy),
         )
 
-    def _parts(
-        self, features: Features, linear: LinearFit, days: pd.DatetimeIndex, folds: Array | int
-    ) -> Array:
-        """Three estimates of the departure from the drift."""
-        alone, stacked = _network_inputs(features, linear, days)
-        pooled = self.alone_.predict(alone, folds)
-        corrected = linear.departure + self.corrector_.predict(stacked, folds)
-        has_ridge = np.isin(np.arange(pooled.shape[1]), self.ridge_.places_)
-        return np.where(
-            has_ridge[:, None], np.dstack([linear.departure, corrected, pooled]), pooled[..., None]
-        )
+    def _estimate(
+        self, features: Features, days: pd.DatetimeIndex, folds: Array | int
+    ) -> tuple[Array, Array]:
+        """The estimate, and the conditions that the size of its error depends on."""
+        usual, inputs = self._network_inputs(features, days, folds)
+        pooled = usual + self.networks_.predict(inputs, folds)
+        design = regional_design(features, days, self._calendar(days))
+        rest = self.regional_.predict(design, folds, otherwise=(1 - NETWORK_SHARE) * pooled)
+        centre = NETWORK_SHARE * pooled + rest
+        return centre, np.dstack([features.local, centre, centre.clip(-3, 3) ** 2])
+
+    def _network_inputs(
+        self, features: Features, days: pd.DatetimeIndex, folds: Array | int
+    ) -> tuple[Array, Array]:
+        """The usual level for the date, and everything that the networks read."""
+        calendar, average = self._calendar(days), np.zeros(features.local.shape[:2])
+        usual = self.usual_.predict(lambda _: calendar, folds, otherwise=average)
+        dates = np.hstack([seasons(days, 2), weekdays(days)])[:, None].repeat(usual.shape[1], 1)
+        inputs = np.dstack([features.local, features.neighbours, dates, usual])
+        return usual, inputs.astype(np.float32)
+
+    def _calendar(self, days: pd.DatetimeIndex) -> Array:
+        return calendar_design(days, pd.date_range(self.first_day_, self.last_day_))
 
     def _chance(self, centre: Array, width: Array, level: Array | float) -> Array:
         """That the concentration is above a level; where there is none, above mean + 1 SD."""
         line = self.scale_.standardise(root(np.broadcast_to(level, centre.shape)))
         return chance_above((np.nan_to_num(line, nan=1) - centre) / width)
-
-
-def _network_inputs(
-    features: Features, linear: LinearFit, days: pd.DatetimeIndex
-) -> tuple[Array, Array]:
-    calendar = np.hstack([seasons(days, 2), weekdays(days)])[:, None]
-    everywhere = calendar.repeat(linear.drift.shape[1], axis=1)
-    alone = np.dstack([features.local, features.neighbours, everywhere, linear.drift])
-    return alone.astype(np.float32), np.dstack([alone, linear.departure]).astype(np.float32)
-
-
-def _conditions(features: Features, centre: Array) -> Array:
-    return np.dstack([features.local, centre, centre.clip(-3, 3) ** 2])

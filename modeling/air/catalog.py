@@ -11,6 +11,8 @@ class ModelInfo:
     summary: str
     implementation: str
     """The model's class, as `module.Class` within this package."""
+    refits_yearly: bool = False
+    """Whether a long backtest retrains it, as the site does. The paper's models train once."""
 
 
 MODELS = {
@@ -18,6 +20,7 @@ MODELS = {
         "Estimates each day's concentration, with an interval, from this place and those that "
         "move with it.",
         "blend.Blend",
+        refits_yearly=True,
     ),
     "yesterday": ModelInfo(
         "Says that today is elevated if yesterday was: the baseline to beat.",

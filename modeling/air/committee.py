@@ -8,6 +8,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPRegressor
 
 from modeling.air.panel import Array
+from modeling.progress import Progress
 
 LAYERS = (64, 32)
 BATCH_SIZE = 256
@@ -24,10 +25,13 @@ class Committee:
     biases: list[Array]
 
     @classmethod
-    def train(cls, inputs: Array, target: Array, folds: Array, seed: int) -> "Committee":
-        """`inputs` is day × place × variable, `target` day × place, and `folds` numbers the days."""
-        members = []
-        for fold in range(folds.max() + 1):
+    def train(
+        cls, inputs: Array, target: Array, folds: Array, seed: int, progress: Progress
+    ) -> "Committee":
+        """`inputs` is day × place × variable, `target` day × place, and `folds` numbers days."""
+        members, count = [], folds.max() + 1
+        for fold in range(count):
+            progress(fold / count, f"Training network {fold + 1} of {count}")
             rows = ~np.isnan(target) & (folds != fold)[:, None]
             members.append(_train(inputs[rows], target[rows], seed + fold))
         return cls(

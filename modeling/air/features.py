@@ -9,6 +9,7 @@ from sklearn.linear_model import RidgeCV
 
 from modeling.air.panel import Array, Panel, Scale, for_places, lagged, latest, trailing_mean
 
+PARTNERS = 10
 CLIP_SD = 4
 OWN_HISTORY_CLIP_SD = 15
 """Wide, so that a smoke episode beyond anything in training still carries into the next day."""
@@ -26,6 +27,8 @@ class Features:
     """What the place can tell others: how unusual its weather and its newest readings are."""
     neighbours: Array
     """The weather and readings of the places that move with this one, averaged."""
+    partners: Array
+    """For each trained place, the numbers of the places most like it, its own among them."""
 
 
 class FeatureMaker:
@@ -64,7 +67,10 @@ class FeatureMaker:
         shared = [anomaly[..., 1:3], anomaly[..., 4:], change[..., :1], change[..., 2:4], unusual]
         neighbours = self._around(np.dstack([today, unusual]))
         parts = np.dstack(local), today, np.dstack(shared), neighbours
-        return Features(*(np.nan_to_num(part).astype(np.float32) for part in parts))
+        return Features(
+            *(np.nan_to_num(part).astype(np.float32) for part in parts),
+            partners=np.argsort(-self.likeness_, kind="stable")[:, :PARTNERS],
+        )
 
     def _searches(self, panel: Panel) -> Array:
         scores = self.searches_.standardise(_search_anomalies(panel))

@@ -1,6 +1,7 @@
 """Fit an air model and predict with it: the one path for the site and for backtests."""
 
 from dataclasses import dataclass, fields, replace
+from datetime import date
 from importlib import import_module
 
 import numpy as np
@@ -14,6 +15,7 @@ from modeling.air.panel import LOOKBACK_DAYS, grid, lay_out
 from modeling.errors import CannotFit
 from modeling.progress import Progress, silent, within
 
+DAY = pd.Timedelta(days=1)
 THRESHOLD_DAYS = 100
 """The fewest days from which a place's threshold is set."""
 FEWEST_ROWS = 20
@@ -40,6 +42,7 @@ class Estimator:
     settings: Settings
     places_: list[str]
     queries_: list[str]
+    validate_from_: date
     thresholds_: dict[str, float]
     with_history_: Model | None
     without_history_: Model
@@ -58,7 +61,7 @@ def fit(
     Thresholds come from the days before `validate_from`, and the days from it on calibrate the
     probabilities. By default those are the last fifth.
     """
-    _check(pollutant, settings)
+    check(pollutant, settings)
     known = data.between(None, until)
     medians = known.medians(pollutant)
     if medians.empty:
@@ -66,7 +69,7 @@ def fit(
     dates = medians.index.get_level_values("date")
     places = known.places()
     queries = known.queries() if "search" in settings.inputs else []
-    validate_from = validate_from or _last_fifth(dates)
+    validate_from = min(validate_from or _last_fifth(dates), until + DAY)
     thresholds = _thresholds(medians[dates < validate_from])
     if not thresholds:
         raise CannotFit(
@@ -92,7 +95,14 @@ def fit(
     without_history = kind(settings).fit(_validatable(task.without_history()), progress)
     progress(1, f"Fitted {pollutant}")
     return Estimator(
-        pollutant, settings, places, queries, thresholds, with_history, without_history
+        pollutant,
+        settings,
+        places,
+        queries,
+        validate_from.date(),
+        thresholds,
+        with_history,
+        without_history,
     )
 
 
@@ -107,8 +117,8 @@ def predict(
         raise CannotFit(f"The period ends on {end:%Y-%m-%d}, before it starts. Check the dates.")
     pollutant, settings = estimator.pollutant, estimator.settings
     places = list(dict.fromkeys([*estimator.places_, *data.places()]))
-    days = pd.date_range(start - pd.Timedelta(days=LOOKBACK_DAYS), end)
-    recent = data.between(days[0], end + pd.Timedelta(days=settings.search_lead))
+    days = pd.date_range(start - LOOKBACK_DAYS * DAY, end)
+    recent = data.between(days[0], end + settings.search_lead * DAY)
     panel = lay_out(recent, pollutant, settings, days, places, estimator.queries_)
     levels = _levels(pollutant, estimator.thresholds_, places)
 
@@ -131,7 +141,8 @@ def predict(
     return rows.astype({"elevated": int}).sort_index().reset_index()[list(COLUMNS)]
 
 
-def _check(pollutant: str, settings: Settings) -> None:
+def check(pollutant: str, settings: Settings) -> None:
+    """Refuse a name that the catalog does not know."""
     for subject, given, choices in (
         ("pollutant", [pollutant], POLLUTANTS),
         ("air model", [settings.model], MODELS),

@@ -13,7 +13,7 @@ CLIP_SD = 5
 
 @dataclass(frozen=True)
 class Sequences:
-    """Standard scores by place. A gap takes the newest value within three days, or else the mean."""
+    """Standard scores by place. A gap takes the newest value of three days, or else the mean."""
 
     sensors: Scale
     searches: Scale

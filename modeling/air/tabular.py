@@ -27,7 +27,7 @@ class Tabular(Model):
     def fit(self, task: Task, progress: Progress) -> Self:
         if len(np.unique(task.elevated[task.training])) < 2:
             raise CannotFit(
-                "The training days are all elevated, or none is. Change the threshold, or use blend."
+                "Every training day is elevated, or none is. Change the threshold, or use blend."
             )
         self.sequences_ = Sequences.learn(task.panel)
         _, self.classifier_, self.decision_ = max(self._trials(task, progress), key=lambda t: t[0])
