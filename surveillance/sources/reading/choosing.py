@@ -18,10 +18,16 @@ class Header:
     match: Match
 
     @property
+    def score(self) -> int:
+        """A few optional columns among many others, such as a position, say nothing of a file."""
+        has_required = any(column.required for column, _ in self.match.columns)
+        return self.match.score if has_required or 2 * self.match.score >= len(self.headings) else 0
+
+    @property
     def merit(self) -> tuple[bool, int, int, int]:
         lacks = len(self.match.lacks)
         # Where nothing is recognised, the widest row is the likeliest header.
-        return not lacks, self.match.score, len(self.headings) if lacks else 0, -lacks
+        return not lacks, self.score, len(self.headings) if lacks else 0, -lacks
 
 
 def read(content: bytes, readers: Sequence[Reader], options: Options = Options()) -> Reading:  # noqa: B008
@@ -62,7 +68,7 @@ def _why_nothing_fits(nearest: Header | None, readers: Sequence[Reader]) -> str:
     if nearest is None:
         return f"The file has no header that fits. {_formats(readers)}"
     found = f"Line {nearest.line} has the columns {quote_some(nearest.headings)}"
-    if not nearest.match.score:
+    if not nearest.score:
         return f"No header is recognised. {found}. {_formats(readers)}"
     return (
         f"The file fits no known format. {found}. The nearest format is "

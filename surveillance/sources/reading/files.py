@@ -45,11 +45,11 @@ def _gunzip(content: bytes) -> bytes:
 
 def _as_utf8(content: bytes) -> tuple[bytes, list[str]]:
     """The text, and what to tell the user about it."""
+    if not content.lstrip(b" \t\r\n\0\xef\xbb\xbf\xfe\xff"):  # blanks and byte-order marks
+        raise Refusal("The file is empty. Export it again.")
     decoded = UnicodeDammit(content, user_encodings=_ENCODINGS)
     data = (decoded.unicode_markup or "").encode()
     start = data[:1000].translate(None, b" \t\r\n")
-    if not data or data.isspace():
-        raise Refusal("The file is empty. Export it again.")
     for signatures, name in _OTHER_FORMATS.items():
         if start.startswith(signatures):
             raise Refusal(f"The file is {name}, not a table. {_SAVE_AS}")

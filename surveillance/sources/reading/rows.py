@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import repeat
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from .cells import Cells
 from .outcomes import Options, Problem, Reading, Refusal, locate, shorten
 from .table import Table
 
-Mask = np.ndarray | pd.Series
+Mask: TypeAlias = np.ndarray | pd.Series
 
 
 class Rows:

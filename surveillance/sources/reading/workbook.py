@@ -5,7 +5,7 @@ import re
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from python_calamine import (
     CalamineError,
@@ -22,6 +22,7 @@ from .table import Grid, Record
 _LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
 # Formats 9 and 10 are Excel's own 0% and 0.00%. A quoted or escaped % is only a suffix.
 _PERCENT_FORMAT = re.compile(rb'<xf [^>]*numFmtId="(9|10)"|formatCode="[^"]*[0#] ?%')
+_UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, CalamineError)
 _DAMAGED = "The workbook is damaged or cut short. Open it in Excel and save it again."
 
 
@@ -41,7 +42,8 @@ class Sheet(Grid):
                 for row in range(top + 1, min(bottom, self.sheet.total_height) + 1):
                     merged[row].append(column - left)
         above = [""] * self.sheet.width
-        for row, values in enumerate(self.sheet.iter_rows(preserve_errors=True)):
+        rows: Iterator[Sequence[object]] = self.sheet.iter_rows(preserve_errors=True)
+        for row, values in enumerate(rows):
             cells = [self._as_text(value) for value in values]
             for column in merged.get(row, ()):
                 cells[column] = above[column]
@@ -67,7 +69,7 @@ def open_sheets(content: bytes, options: Options) -> Iterator[Grid]:
                 sheet = workbook.get_sheet_by_name(entry.name, load_merged_cells=True)
                 if sheet.height:
                     yield Sheet(sheet, options.decimal or ".", may_hold_fractions)
-    except (zipfile.BadZipFile, zlib.error, EOFError, CalamineError) as error:
+    except _UNREADABLE as error:
         raise Refusal(_DAMAGED) from error
 
 
