@@ -43,7 +43,9 @@ class History:
             latest[:, 1:],
         ]
         by_measure = np.stack(views).transpose(2, 1, 0)
-        inputs = {name: np.hstack(by_measure[np.equal(MEASURES, name)]) for name in set(MEASURES)}
+        inputs = {
+            name: np.hstack([*by_measure[np.equal(MEASURES, name)]]) for name in set(MEASURES)
+        }
         story = partial(failure_story, self.records, self.asked, None)
         yield Factor("failed", inputs["failed"], story, prior=0.1, floor=0.01)
         yield Factor("score", inputs["score"], self._score_story)
@@ -89,7 +91,8 @@ class History:
             found = counted(round(mean[row] * count[row]), noun)
             return f"{found} at {_its_last(count[row])} (usual: {usual * count[row]:.1f})"
 
-        return Story(mean - usual, sentence)
+        # Less than half a violation from usual is no reason to give.
+        return Story(((mean - usual) * count).round(), sentence)
 
     def _grade_story(self) -> Story:
         graded = self._recent[self._recent.grade != ""]

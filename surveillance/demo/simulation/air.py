@@ -105,7 +105,7 @@ def _plant_episodes(
     for midsummer in np.flatnonzero(long_enough_ago.day_of_year == 175):
         for city in HEAT_WAVE_CITIES:
             ozone = rng.uniform(0.96, 1.08) * np.array(HEAT_WAVE_OZONE)
-            plant("O3", city, midsummer + rng.integers(40), ozone, warmth=2)
+            plant("O3", city, int(midsummer + rng.integers(40)), ozone, warmth=2)
 
 
 def _monitors(

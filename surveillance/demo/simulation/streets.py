@@ -115,7 +115,9 @@ def _addresses(rng: np.random.Generator, count: int) -> pd.DataFrame:
     street = streets.iloc[chosen].reset_index(drop=True)
     along = rng.triangular(-1100, 0, 1100, count)
     direction = np.column_stack([np.cos(bearings), np.sin(bearings)])[chosen]
-    metres = middles[chosen] + along[:, None] * direction + rng.normal(0, 70, (count, 2))
+    # Every third venue lies further back, so that the map is more than a few lines.
+    scatter = np.resize([500, 70, 70], count)[:, None]
+    metres = middles[chosen] + along[:, None] * direction + rng.normal(0, scatter, (count, 2))
     position = (street[["latitude", "longitude"]] + metres / METRES_PER_DEGREE).round(6)
     number = pd.Series(1200 + along).astype(int).astype(str)
     return position.assign(
