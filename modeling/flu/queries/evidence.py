@@ -21,7 +21,9 @@ class Evidence:
         self.places = sorted({place for place, _ in data.searches.columns})
         self.queries = pd.Index(sorted({query for _, query in data.searches.columns}), name="query")
         out = data.reports[(data.reports.week_ending <= until) & ~(data.reports.issued > until)]
-        ili = final_reports(out).pivot(index="week_ending", columns="location")["ili_percent"]
+        ili = final_reports(out).pivot(
+            index="week_ending", columns="location", values="ili_percent"
+        )
         weeks = ili.index.intersection(data.searches.index).sort_values()
         self.ili = ili.reindex(index=weeks, columns=self.places).to_numpy(float)
         columns = pd.MultiIndex.from_product([self.places, self.queries])
