@@ -1,11 +1,11 @@
 from datetime import timedelta
 
-from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
 from modeling.recipes import Recipe, recipes
+from modeling.studies import studies
 
 QUEUES = ("quick", "training")
 SILENCE = timedelta(seconds=45)
@@ -31,6 +31,7 @@ class Run(models.Model):
     class Kind(models.TextChoices):
         TRAIN = "train", "Training"
         REFRESH = "refresh", "Fresh estimates"
+        STUDY = "study"
 
     class Status(models.TextChoices):
         QUEUED = "queued"
@@ -50,6 +51,7 @@ class Run(models.Model):
     step = models.CharField(max_length=200, blank=True)
     log = models.TextField(blank=True)
     outcome = models.TextField(blank=True, help_text="What came of it, or why it failed.")
+    findings = models.JSONField(default=dict, help_text="A study's headline and tables.")
     as_of = models.DateField(null=True)
     version = models.ForeignKey(
         "Version",
@@ -71,9 +73,9 @@ class Run(models.Model):
         constraints = [
             # A refresh may wait behind a running one, which has read its data already.
             models.UniqueConstraint(
-                fields=["job", "kind", "status"],
-                condition=Q(status__in=["queued", "running"]),
-                name="one_queued_and_one_running",
+                fields=["job", "status"],
+                condition=Q(kind="refresh", status__in=["queued", "running"]),
+                name="one_refresh_queued_and_one_running",
             ),
             models.UniqueConstraint(
                 fields=["job"],
@@ -90,12 +92,19 @@ class Run(models.Model):
         return recipes[self.job]
 
     @property
+    def subject(self) -> str:
+        """The model that it trains, or the study that it runs."""
+        if self.kind == self.Kind.STUDY:
+            return studies[self.settings["study"]].label
+        return self.settings.get("model", "")
+
+    @property
     def is_active(self) -> bool:
         return self.status in self.ACTIVE
 
     @property
     def queue(self) -> str:
-        return "training" if self.kind == self.Kind.TRAIN else "quick"
+        return "quick" if self.kind == self.Kind.REFRESH else "training"
 
     @property
     def seconds(self) -> float | None:
@@ -150,12 +159,8 @@ class Deployment(models.Model):
 
     job = models.CharField(max_length=20, primary_key=True)
     live = models.ForeignKey(Version, models.PROTECT, null=True, related_name="+")
-    pinned_by = models.ForeignKey(
-        settings.AUTH_USER_MODEL,
-        models.PROTECT,
-        null=True,
-        related_name="+",
-        help_text="While an admin has pinned the live version, no new one replaces it.",
+    pinned_by = models.CharField(
+        max_length=200, blank=True, help_text="While it is pinned, no new version replaces it."
     )
     retrain_every_days = models.PositiveSmallIntegerField(null=True, blank=True)
 
@@ -164,7 +169,7 @@ class Deployment(models.Model):
 
     @classmethod
     def of(cls, job: str) -> "Deployment":
-        return cls.objects.select_related("live", "pinned_by").filter(job=job).first() or cls(job)
+        return cls.objects.select_related("live").filter(job=job).first() or cls(job)
 
 
 class Pulse(models.Model):

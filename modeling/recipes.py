@@ -7,6 +7,7 @@ from datetime import date
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
+from django import forms
 
 from modeling.progress import Progress
 from modeling.registry import Registry
@@ -41,6 +42,8 @@ class Recipe:
     datasets: tuple[str, ...]  # new data of these kinds means fresh estimates; it needs the first
     trainer: str  # a dotted path, since importing a trainer loads scikit-learn
     page: str  # the URL name of the page that shows its estimates
+    options: type[forms.Form] = forms.Form  # its settings, other than the model
+    right: str = "train"  # which it takes to train and publish it
 
 
 class Trainer(ABC):
@@ -69,7 +72,7 @@ class Trainer(ABC):
     def publish(self, estimator: Any, replay: pd.DataFrame, run: "Run") -> None:
         """Store the current estimates, in one step. The replay is empty for the baseline."""
 
-    def describe(self, progress: Progress) -> dict[str, Any]:
+    def describe(self, estimator: Any, settings: Settings, progress: Progress) -> dict[str, Any]:
         """Anything else that the job's pages show about a version, as JSON."""
         return {}
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from modeling.models import SILENCE, Deployment, Run
 from modeling.recipes import Recipe, Settings, recipes
+from modeling.studies import Study
 
 RESEND_AFTER = timedelta(seconds=60)
 
@@ -30,6 +31,16 @@ def start_training(job: str, settings: Settings, trigger: str) -> tuple[Run, boo
         if created:
             send(run)
     return run, created
+
+
+def start_study(study: Study, options: Settings, trigger: str) -> tuple[Run, bool]:
+    """The study's run, and whether it is new. The same study is never under way twice."""
+    asked = {"job": study.job, "kind": Run.Kind.STUDY, "settings": {"study": study.name, **options}}
+    with transaction.atomic():
+        if run := next((r for r in Run.objects.active() if r.settings == asked["settings"]), None):
+            return run, False
+        send(run := Run.objects.create(**asked, trigger=trigger))
+    return run, True
 
 
 def start_refresh(job: str, trigger: str) -> Run:

@@ -32,8 +32,8 @@ def execute(run_id: int, on_poll: Callable[[], object] = lambda: None) -> None:
         this.finish(Run.Status.CANCELLED, "Stopped from the keyboard.")
         raise
     this.finish(Run.Status.FAILED, cause)  # changes nothing if the run ended by itself
-    run = this.get()
-    for waiting in Run.objects.filter(job=run.job, kind=run.kind, status=Run.Status.QUEUED):
+    refreshes = Run.objects.filter(job=this.get().job, kind=Run.Kind.REFRESH)
+    for waiting in refreshes.filter(status=Run.Status.QUEUED):  # it may have waited for this one
         runs.send(waiting)
 
 

@@ -1,4 +1,4 @@
-"""What a run does: train a version and judge it, or publish fresh estimates."""
+"""What a run does: train a version and judge it, publish fresh estimates, or run a study."""
 
 import logging
 import time
@@ -19,6 +19,7 @@ from modeling.models import Artifact, Deployment, Run, Version
 from modeling.progress import Progress, silent, within
 from modeling.recipes import Scores, Trainer
 from modeling.signals import job_refreshed
+from modeling.studies import as_json, studies
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +30,7 @@ def perform(run_id: int) -> None:
     this = Run.objects.filter(pk=run_id)
     run = this.get()
     try:
-        (train if run.kind == Run.Kind.TRAIN else refresh)(run, Reporter(run))
+        {"train": train, "refresh": refresh, "study": study}[run.kind](run, Reporter(run))
     except CannotFit as error:
         this.finish(Run.Status.FAILED, str(error))
     except MemoryError:
@@ -84,7 +85,7 @@ def train(run: Run, progress: Progress) -> None:
         except CannotFit as error:
             progress(0.75, f"The live settings no longer fit this data. {error}")
     estimator = trainer.fit(run.settings, stage(f"Fitting {model} on all the data", 0.75, 0.9))
-    details = trainer.describe(stage("Describing the data", 0.9, 0.98))
+    details = trainer.describe(estimator, run.settings, stage("Describing the model", 0.9, 0.98))
     progress(0.98, "Saving the version")
     artifact = Artifact(
         estimator=artifacts.dumps(estimator), replay=frames.pack(replay), details=details
@@ -97,7 +98,7 @@ def release(run: Run, trainer: Trainer, scores: dict[str, Scores], artifact: Art
     """Store the version, and make it live if it has earned that. A cancelled run leaves nothing."""
     this = Run.objects.filter(pk=run.pk)
     deployment = Deployment.of(run.job)
-    verdict = judge(run.recipe, scores, pinned=deployment.pinned_by is not None)
+    verdict = judge(run.recipe, scores, pinned=bool(deployment.pinned_by))
     if not this.finish(Run.Status.SUCCEEDED, verdict.reason):
         return
     newest = Version.objects.filter(job=run.job).aggregate(number=Max("number", default=0))
@@ -117,6 +118,15 @@ def release(run: Run, trainer: Trainer, scores: dict[str, Scores], artifact: Art
         deployment.live = version
         deployment.save()
         runs.start_refresh(run.job, f"Version {version.number} went live")
+
+
+def study(run: Run, progress: Progress) -> None:
+    options = dict(run.settings)
+    progress(0.01, "Reading the data")
+    findings = import_string(studies[options.pop("study")].runner)(**options, progress=progress)
+    this = Run.objects.filter(pk=run.pk)
+    this.running().update(findings=as_json(findings), progress=1)
+    this.finish(Run.Status.SUCCEEDED, findings.headline)
 
 
 def refresh(run: Run, progress: Progress) -> None:

@@ -13,6 +13,8 @@ MUTED = "#5d6670"
 GRID = "#e6e2d8"
 ESTIMATE = "#1b64a8"
 WARNING = "#a8480c"
+# Okabe and Ito's colours, which stay apart under every kind of colour blindness.
+SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", INK)
 
 
 def translucent(colour: str, opacity: float) -> str:

@@ -22,8 +22,9 @@ class SignedInRequest(HttpRequest):
     htmx: Any
 
 
-def check(user: User, right: Right) -> None:
-    if not user.can(right):
+def check(user: User | None, right: Right) -> None:
+    """Nobody, which is the command line, may do everything."""
+    if user and not user.can(right):
         raise PermissionDenied
 
 

@@ -20,6 +20,7 @@ class Right(StrEnum):
     DISPATCH = auto()
     SEE_MODELS = auto()
     TRAIN = auto()
+    TRAIN_FLU = auto()
     LOAD_DATA = auto()
     MANAGE_PEOPLE = auto()
 
@@ -27,7 +28,13 @@ class Right(StrEnum):
 RIGHTS: dict[str, set[Right]] = {
     Role.INSPECTOR: {Right.USE_SITE, Right.SEE_VENUES, Right.RECORD_VISITS},
     Role.SUPERVISOR: {Right.USE_SITE, Right.SEE_VENUES, Right.RECORD_VISITS, Right.DISPATCH},
-    Role.EPIDEMIOLOGIST: {Right.USE_SITE, Right.SEE_SIGNALS, Right.SEE_VENUES, Right.SEE_MODELS},
+    Role.EPIDEMIOLOGIST: {
+        Right.USE_SITE,
+        Right.SEE_SIGNALS,
+        Right.SEE_VENUES,
+        Right.SEE_MODELS,
+        Right.TRAIN_FLU,
+    },
     Role.ADMIN: set(Right),
 }
 

@@ -3,7 +3,6 @@ from datetime import timedelta
 from functools import partial
 
 import pandas as pd
-from django.urls import reverse
 
 from modeling.flu import intensity
 from surveillance.accounts.roles import Right
@@ -19,18 +18,18 @@ ALERT_LEVEL = {0: 0, 1: 1, 2: 1, 3: 2, 4: 3}  # low and medium both mean that th
 def watches() -> Iterator[Watch]:
     as_of = reports.present()
     for group in reports.groups().values():
-        ili = reports.known_on(as_of, group)
+        ili = group.known_on(as_of)
         shown = outlooks(group, as_of, weeks=WATCHED_WEEKS)
         best = pd.DataFrame({o.place.pk: o.best for o in shown}, index=shown[0].weeks.index)
         # Each week is judged by the seasons that had finished by then, so the past stays as it was.
-        limits = {week: intensity.thresholds(ili[:week]) for week in best.index}
+        limits = {week: intensity.thresholds(ili[: week - reports.WEEK]) for week in best.index}
         levels = pd.concat(intensity.levels(best.loc[[week]], limits[week]) for week in limits)
         for outlook in shown:
             place = outlook.place
             yield Watch(
-                subject=str(place.pk),
-                title=f"Flu in {place}",
-                url=reverse("flu-region", args=[place.pk]),
+                subject=f"{place.pk}/{group.indicator}",
+                title=f"{group.indicator or 'Flu'} in {place}",
+                url=outlook.url,
                 as_of=as_of,
                 levels=levels[place.pk].map(ALERT_LEVEL),
                 explain=partial(explain, outlook, levels[place.pk], limits),
@@ -45,13 +44,14 @@ def explain(
     week: pd.Timestamp,
 ) -> str:
     level = int(levels[week])
+    name, unit = outlook.group.indicator or "Flu-like illness", outlook.group.unit
     source = "reported" if outlook.weeks.reported[week] > 0 else "estimated"
     limit = limits[week].loc[outlook.place.pk].iloc[max(level - 1, 0)]
     threshold = "the epidemic threshold" if level <= 1 else f"the {LEVELS[level]} threshold"
     return (
-        f"Flu-like illness is {source} at {figure(outlook.best[week], 3)}% for the week ending "
+        f"{name} is {source} at {figure(outlook.best[week], 3)}{unit} for the week ending "
         f"{week.day} {week:%b %Y}, {'above' if level else 'below'} {threshold} of "
-        f"{figure(limit, 3)}%."
+        f"{figure(limit, 3)}{unit}."
     )
 
 

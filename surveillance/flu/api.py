@@ -1,3 +1,4 @@
+from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from rest_framework import mixins, serializers, viewsets
 
@@ -14,8 +15,12 @@ class NowcastSerializer(EstimateSerializer):
 
 
 class NowcastFilter(EstimateFilter):
+    indicator = filters.CharFilter(method="of_indicator", label="ILI, or another that is loaded.")
     since = filters.DateFilter("week_ending", "gte")
     until = filters.DateFilter("week_ending", "lte")
+
+    def of_indicator(self, nowcasts: QuerySet, name: str, indicator: str) -> QuerySet:
+        return nowcasts.filter(indicator="" if indicator == reports.ILI else indicator)
 
 
 class Nowcasts(mixins.ListModelMixin, viewsets.GenericViewSet):

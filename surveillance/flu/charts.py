@@ -1,4 +1,3 @@
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -7,32 +6,35 @@ import plotly.graph_objects as go
 from surveillance import charts
 from surveillance.flu.outlook import Outlook
 from surveillance.flu.reports import WEEK
-from surveillance.sources.gazetteer import STATES
-from surveillance.sources.models import Place
 
 THRESHOLD_LABELS = {"epidemic": "Epidemic threshold", "high": "High", "very_high": "Very high"}
-SPARK_WIDTH, SPARK_HEIGHT = 200, 56
+SEASON_MONTH, PAST_SEASONS, WEEKS_A_YEAR = 9, 10, 365.25 / 7
+OPEN_CIRCLE = {"size": 9, "color": "white", "line": {"color": charts.ESTIMATE, "width": 2}}
 
 
-def nowcast_chart(outlook: Outlook) -> dict[str, Any]:
-    weeks = outlook.weeks
-    reported = weeks.reported.where(weeks.reported > 0)
-    top = np.nanmax([0, reported.max(), weeks.upper_95.max()])
+def threshold_lines(outlook: Outlook, top: float) -> tuple[list, list]:
+    """Those within reach of the chart, and their labels."""
     rules = [
         charts.level(value, label)
         for name, label in THRESHOLD_LABELS.items()
         if (value := outlook.thresholds[name]) <= 1.15 * top
     ]
-    shapes, labels = [rule for rule, _ in rules], [label for _, label in rules]
+    return [rule for rule, _ in rules], [label for _, label in rules]
+
+
+def nowcast_chart(outlook: Outlook) -> dict[str, Any]:
+    weeks, unit = outlook.weeks, outlook.group.unit
+    reported = weeks.reported.where(weeks.reported > 0)
+    shapes, labels = threshold_lines(outlook, np.nanmax([0, reported.max(), weeks.upper_95.max()]))
     dotted = {"color": charts.ESTIMATE, "width": 2, "dash": "dot"}
     traces = [
         charts.band(weeks.lower_95, weeks.upper_95, "95% interval", 0.13),
         charts.band(weeks.lower_50, weeks.upper_50, "50% interval", 0.25),
-        charts.line(weeks.estimate, "Nowcast", "%", mode="lines", line=dotted),
+        charts.line(weeks.estimate, "Nowcast", unit, mode="lines", line=dotted),
         charts.line(
             reported,
             "Reported",
-            "%",
+            unit,
             mode="lines+markers",
             line={"color": charts.INK, "width": 1.5},
             marker={"size": 3.5},
@@ -47,9 +49,8 @@ def nowcast_chart(outlook: Outlook) -> dict[str, Any]:
             "thickness": 1.5,
             "width": 3,
         }
-        marker = {"size": 9, "color": "white", "line": {"color": charts.ESTIMATE, "width": 2}}
-        style = {"mode": "markers", "marker": marker, "error_y": whiskers}
-        traces.append(charts.line(ahead.estimate, "Not yet reported", "%", **style))
+        style = {"mode": "markers", "marker": OPEN_CIRCLE, "error_y": whiskers}
+        traces.append(charts.line(ahead.estimate, "Not yet reported", unit, **style))
         shapes.append(
             charts.shade(ahead.index[0] - WEEK / 2, ahead.index[-1] + WEEK / 2, charts.MUTED)
         )
@@ -59,78 +60,55 @@ def nowcast_chart(outlook: Outlook) -> dict[str, Any]:
         shapes=shapes,
         annotations=labels,
         xaxis={"range": span},
-        yaxis={"ticksuffix": "%", "rangemode": "tozero"},
+        yaxis={"ticksuffix": unit, "rangemode": "tozero"},
     )
 
 
-def heatmap(names: list[str], correlations: np.ndarray) -> dict[str, Any]:
-    labels = [charts.inert(name) for name in names]
-    least = float(np.nanmin(correlations))
+def seasons_chart(outlook: Outlook) -> dict[str, Any]:
+    """Each past season, moved forward by whole years to lie under this one."""
+    weeks, unit = outlook.weeks, outlook.group.unit
+    reported = weeks.reported.where(weeks.reported > 0)
+    season = weeks.index.year - (weeks.index.month < SEASON_MONTH)
+    traces = []
+    for year, values in reported.groupby(season):
+        back = int(season[-1] - year)
+        if values.notna().any() and back < PAST_SEASONS:
+            moved = values.set_axis(values.index + WEEK * round(back * WEEKS_A_YEAR))
+            colour = charts.translucent(charts.MUTED, 0.3) if back > 1 else charts.WARNING
+            line = {"color": colour, "width": 1.2} if back else {"color": charts.INK, "width": 2.5}
+            name = f"{year}–{(year + 1) % 100:02}"
+            traces.append(
+                charts.line(moved, name, unit, mode="lines", line=line, showlegend=back < 2)
+            )
+    ahead = outlook.best[reported.isna()]
+    traces.append(charts.line(ahead, "Nowcast", unit, mode="markers", marker=OPEN_CIRCLE))
+    shapes, labels = threshold_lines(outlook, reported.max())
+    return charts.chart(
+        traces,
+        shapes=shapes,
+        annotations=labels,
+        xaxis={"tickformat": "%b", "hoverformat": "%-d %b"},
+        yaxis={"ticksuffix": unit, "rangemode": "tozero"},
+    )
+
+
+def heatmap(rows: list[str], columns: list[str], correlations: np.ndarray) -> dict[str, Any]:
+    few = len(columns) <= 12
     trace = go.Heatmap(
         z=correlations.tolist(),
-        x=labels,
-        y=labels,
-        zmin=min(least, 0.9),
+        x=[charts.inert(name) for name in columns],
+        y=[charts.inert(name) for name in rows],
+        zmin=float(np.nanmin([0.9, *correlations.ravel()])),
         zmax=1,
         colorscale=[[0, "#f6f3ea"], [0.5, "#8fb8d8"], [1, "#123f6b"]],
-        texttemplate="%{z:.2f}" if len(names) <= 12 else "",
+        texttemplate="%{z:.2f}" if few else "",
         hovertemplate="%{y} and %{x}: %{z:.2f}<extra></extra>",
         xgap=1,
         ygap=1,
-        showscale=len(names) > 12,
+        showscale=not few,
         colorbar={"thickness": 10, "outlinewidth": 0},
     )
     axis = {"type": "category", "showgrid": False, "dtick": 1}
     return charts.chart(
         [trace], hovermode="closest", xaxis=axis, yaxis=axis | {"autorange": "reversed"}
     )
-
-
-@dataclass(frozen=True)
-class Sparkline:
-    """SVG paths, so that the overview needs no script."""
-
-    reported: str
-    estimated: str
-    threshold: float | None
-
-
-def sparkline(outlook: Outlook) -> Sparkline:
-    best, epidemic = (
-        outlook.best.reindex(outlook.weeks.index).to_numpy(),
-        outlook.thresholds.epidemic,
-    )
-    top = np.nanmax([*best, epidemic, 1e-9]) * 1.08
-    x = np.linspace(2, SPARK_WIDTH - 5, len(best))
-    y = SPARK_HEIGHT * (1 - best / top)
-
-    def path(shown: np.ndarray) -> str:
-        joined = np.r_[False, shown[:-1]]
-        points = zip(x[shown], y[shown], joined[shown], strict=True)
-        return "".join(f"{'L' if join else 'M'}{a:.1f} {b:.1f}" for a, b, join in points)
-
-    reported = (outlook.weeks.reported > 0).to_numpy()
-    estimated = ~np.isnan(best) & ~reported
-    return Sparkline(
-        path(reported),
-        path(estimated | (np.r_[estimated[1:], False] & reported)),
-        None if np.isnan(epidemic) else round(SPARK_HEIGHT * (1 - epidemic / top), 1),
-    )
-
-
-def tiles(outlooks: list[Outlook]) -> list[dict[str, Any]]:
-    """The US as a grid of states, each with its own outlook or its region's."""
-    by_code = {o.place.code: o for o in outlooks if o.place.kind != Place.Kind.AREA}
-    grid = [
-        {
-            "code": code,
-            "name": state.name,
-            "row": state.tile[0] + 1,
-            "column": state.tile[1] + 1,
-            "region": state.region.removeprefix("HHS") if state.region in by_code else "",
-            "outlook": by_code.get(code) or by_code.get(state.region),
-        }
-        for code, state in STATES.items()
-        if state.tile and state.region
-    ]
-    return grid if any(tile["outlook"] for tile in grid) else []

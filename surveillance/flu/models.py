@@ -7,10 +7,11 @@ QUANTILES = ["estimate", "lower_50", "upper_50", "lower_95", "upper_95"]
 
 
 class Nowcast(Estimate):
-    """The percentage of visits for influenza-like illness in a week that had no report yet."""
+    """An indicator's value in a week that had no report yet."""
 
-    KEY = ["place_id", "week_ending"]
+    KEY = ["indicator", "place_id", "week_ending"]
 
+    indicator = models.TextField(blank=True, help_text="Empty for ILI.")
     place = models.ForeignKey(Place, models.PROTECT, related_name="+")
     week_ending = models.DateField(db_index=True)
     model = models.CharField(max_length=20)
@@ -21,6 +22,9 @@ class Nowcast(Estimate):
     upper_95 = models.FloatField()
     searches_used = models.BooleanField()
     searches_unusual = models.BooleanField(help_text="Outside what the model has seen.")
+    drivers = models.JSONField(default=list, help_text="The queries that moved it, and how far.")
+    last_week = models.FloatField(null=True, help_text="What the baseline said.")
+    without_searches = models.FloatField(null=True, help_text="What the same model said without.")
 
     def __str__(self) -> str:
         return f"{self.place}, week ending {self.week_ending}"

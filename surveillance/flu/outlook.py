@@ -15,11 +15,12 @@ LEVELS = ("below the epidemic threshold", "low", "medium", "high", "very high")
 SHORT_LEVELS = ("Baseline", "Low", "Medium", "High", "Very high")
 TREND_WEEKS = 2
 TREND_CHANGE = 0.10
-COLUMNS = [*QUANTILES, "model", "searches_used", "searches_unusual"]
+COLUMNS = [*QUANTILES, "model", "searches_used", "searches_unusual", "drivers"]
 
 
 @dataclass(frozen=True)
 class Outlook:
+    group: reports.Group
     place: Place
     weeks: pd.DataFrame  # by Saturday: `reported`, and the nowcast's COLUMNS
     thresholds: pd.Series
@@ -55,6 +56,10 @@ class Outlook:
         return int((self.thresholds < self.now["value"]).sum())
 
     @property
+    def url(self) -> str:
+        return self.group.url_of(self.place)
+
+    @property
     def level_name(self) -> str:
         return "" if self.level is None else SHORT_LEVELS[self.level]
 
@@ -75,22 +80,31 @@ class Outlook:
 
 
 def outlooks(
-    group: list[Place], as_of: date, *, weeks: int, only: Place | None = None
+    group: reports.Group, as_of: date, *, weeks: int, only: Place | None = None
 ) -> list[Outlook]:
     """The last so many weeks, as known on a day. A group's places share their season."""
-    ili = reports.known_on(as_of, group)
+    ili = group.known_on(as_of)
     limits = intensity.thresholds(ili)
     last = reports.week_to_estimate(ili, as_of)
     saturdays = pd.date_range(end=last, periods=weeks, freq="7D", unit="s")
-    shown = [only] if only else group
+    shown = [only] if only else group.places
     nowcasts = Nowcast.known_on(
-        as_of, COLUMNS, place__in=shown, week_ending__range=(saturdays[0].date(), last.date())
+        as_of,
+        COLUMNS,
+        indicator=group.indicator,
+        place__in=shown,
+        week_ending__range=(saturdays[0].date(), last.date()),
     )
     index = pd.MultiIndex.from_product([[place.pk for place in shown], saturdays])
-    rows = nowcasts.set_index(Nowcast.KEY).reindex(index).set_axis(index.get_level_values(1))
+    rows = (
+        nowcasts.drop(columns="indicator")
+        .set_index(["place_id", "week_ending"])
+        .reindex(index)
+        .set_axis(index.get_level_values(1))
+    )
     rows["reported"] = ili.reindex(saturdays)[[place.pk for place in shown]].to_numpy().T.ravel()
     return [
-        Outlook(place, rows.iloc[at * weeks : (at + 1) * weeks], limits.loc[place.pk])
+        Outlook(group, place, rows.iloc[at * weeks : (at + 1) * weeks], limits.loc[place.pk])
         for at, place in enumerate(shown)
     ]
 

@@ -1,9 +1,12 @@
-"""Files of influenza-like illness (ILI)."""
+"""Files of influenza-like illness (ILI), and of other weekly indicators."""
 
 import pandas as pd
 
-from surveillance.sources.reading import Column, Day, Number, Reader, Refusal, Rows
+from surveillance.sources.reading import Column, Day, Label, Number, Reader, Refusal, Rows
 from surveillance.sources.reading.series import LOCATION, WEEK_SPELLINGS, align_to_weeks, is_monthly
+
+_WEEK = Column("week_ending", Day(), [*WEEK_SPELLINGS, "date", "week"], required=True)
+_ISSUED = Column("issued", Day(), ["issue_date", "release_date", "released"])
 
 
 def _check_weeks(rows: Rows) -> None:
@@ -21,8 +24,8 @@ READERS = [
         label="ILI reports",
         columns=[
             LOCATION,
-            Column("week_ending", Day(), [*WEEK_SPELLINGS, "date", "week"], required=True),
-            Column("issued", Day(), ["issue_date", "release_date", "released"]),
+            _WEEK,
+            _ISSUED,
             Column(
                 "ili_percent",
                 Number(0, 100, percent=True),
@@ -34,5 +37,20 @@ READERS = [
         measures=["ili_percent"],
         steps=[_check_weeks],
         output=["location", "week_ending", "issued", "ili_percent"],
-    )
+    ),
+    Reader(
+        dataset="indicators",
+        label="other weekly indicators",
+        columns=[
+            LOCATION,
+            _WEEK,
+            _ISSUED,
+            Column("indicator", Label(), required=True),
+            Column("value", Number(0), ["rate"], required=True),
+        ],
+        key=["location", "indicator", "week_ending", "issued"],
+        measures=["value"],
+        steps=[_check_weeks],
+        output=["location", "week_ending", "issued", "indicator", "value"],
+    ),
 ]

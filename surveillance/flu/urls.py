@@ -1,9 +1,12 @@
 from django.urls import path
 
-from surveillance.flu import views
+from surveillance.flu.views import evidence, nowcasts
 
 urlpatterns = [
-    path("flu/", views.overview, name="flu"),
-    path("flu/correlations/", views.correlations, name="flu-correlations"),
-    path("flu/<int:pk>/", views.region, name="flu-region"),
+    path("flu/", nowcasts.overview, name="flu"),
+    path("flu/<int:pk>/", nowcasts.region, name="flu-region"),
+    path("flu/correlations/", evidence.correlations, name="flu-correlations"),
+    path("flu/queries/", evidence.queries, name="flu-queries"),
+    path("flu/queries/choose/", evidence.choose_queries, name="choose-queries"),
+    path("flu/scorecard/", evidence.scorecard, name="flu-scorecard"),
 ]

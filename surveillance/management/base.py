@@ -1,10 +1,13 @@
 import gzip
+from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, Any
 
 from django.core.management.base import BaseCommand, CommandError
+from rich.box import SIMPLE_HEAD
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from rich.table import Table
 
 from modeling.errors import CannotFit
 from surveillance.errors import Declined
@@ -27,6 +30,17 @@ class SiteCommand(BaseCommand):
             raise CommandError(f"{where}{error.strerror or error}") from error
         except KeyboardInterrupt:
             raise CommandError("Stopped.", returncode=130) from None
+
+    def print_table(self, headings: list[str], rows: Iterable[list[str]]) -> None:
+        table = Table(box=SIMPLE_HEAD)
+        for at, heading in enumerate(headings):
+            table.add_column(heading, justify="right" if at else "left")
+        for row in rows:
+            table.add_row(*row)
+        console = Console(markup=False)
+        with console.capture() as drawn:
+            console.print(table)
+        self.stdout.write(drawn.get())
 
 
 class ProgressBar:

@@ -14,7 +14,7 @@ def add_answer_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("answers, for a file that is ambiguous")
     group.add_argument("--date-order", choices=["dmy", "mdy"], help="how to read 01/02/2024")
     group.add_argument("--decimal", choices=[".", ","], help="the decimal mark in 1,234")
-    group.add_argument("--unit", help="of monitor values that state none, such as ppb")
+    group.add_argument("--unit", help="of values that state none, such as ppb or F")
 
 
 def answers(options: dict[str, Any]) -> dict[str, Any]:

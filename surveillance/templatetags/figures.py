@@ -24,6 +24,13 @@ def figure(value: float | None, digits: int = 2) -> str:
 
 
 @register.filter
+def signed(value: float | None) -> str:
+    if not value or absent(value):
+        return MISSING
+    return ("+" if value > 0 else "−") + figure(abs(value))
+
+
+@register.filter
 def whole(value: float | None) -> str:
     return MISSING if absent(value) else f"{value:,.0f}"
 
@@ -36,6 +43,11 @@ def percent(share: float | None) -> str:
     if 0 < share < 0.005 or 0.995 <= share < 1:
         return "<1%" if share < 0.5 else ">99%"
     return f"{share:.0%}"
+
+
+@register.filter
+def listed(value: object) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 @register.filter

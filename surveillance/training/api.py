@@ -7,6 +7,7 @@ from rest_framework.response import Response
 
 from modeling.models import Deployment, Run, Version
 from modeling.recipes import recipes
+from modeling.studies import studies
 from surveillance.accounts.roles import Right
 from surveillance.api import caller, router, validated
 from surveillance.training import actions
@@ -21,13 +22,18 @@ class RunSerializer(serializers.ModelSerializer):
 class RetrainSerializer(serializers.Serializer):
     job = serializers.ChoiceField(recipes.names())
     model = serializers.CharField(default="", help_text="Default: the live version's.")
+    options = serializers.DictField(default=dict, help_text="Those that differ from the live ones.")
+
+
+class StudySerializer(serializers.Serializer):
+    study = serializers.ChoiceField(studies.names())
+    options = serializers.DictField(default=dict)
 
 
 class Runs(viewsets.ReadOnlyModelViewSet):
-    """Training runs, and the runs that refresh estimates."""
+    """Training runs, studies, and the runs that refresh estimates."""
 
     right = Right.SEE_MODELS
-    action_rights = {"create": Right.TRAIN, "cancel": Right.TRAIN}
     queryset = Run.objects.all()
     serializer_class = RunSerializer
     filterset_fields = ["job", "kind", "status"]
@@ -36,13 +42,21 @@ class Runs(viewsets.ReadOnlyModelViewSet):
     def create(self, request: Request) -> Response:
         """Retrain a job. If the same training is under way, that run is returned."""
         asked = validated(RetrainSerializer(data=request.data))
-        run = actions.retrain(recipes[asked["job"]], by=caller(request), model=asked["model"])
+        run = actions.retrain(recipes[asked.pop("job")], by=caller(request), **asked)
+        return Response(RunSerializer(run).data, status=status.HTTP_202_ACCEPTED)
+
+    @extend_schema(request=StudySerializer, responses={202: RunSerializer})
+    @action(detail=False, methods=["post"])
+    def study(self, request: Request) -> Response:
+        """Start a study. Its run gets `findings` when it succeeds."""
+        asked = validated(StudySerializer(data=request.data))
+        run = actions.run_study(studies[asked.pop("study")], by=caller(request), **asked)
         return Response(RunSerializer(run).data, status=status.HTTP_202_ACCEPTED)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, pk: str) -> Response:
-        """Stop a training run. The live model goes on serving."""
+        """Stop a training run or a study. The live model goes on serving."""
         actions.cancel(run := self.get_object(), by=caller(request))
         return Response(RunSerializer(run).data)
 
@@ -59,7 +73,6 @@ class Versions(viewsets.ReadOnlyModelViewSet):
     """Fitted models, with their settings and scores."""
 
     right = Right.SEE_MODELS
-    action_rights = {"promote": Right.TRAIN, "unpin": Right.TRAIN}
     queryset = Version.objects.annotate(live=Exists(Deployment.objects.filter(live=OuterRef("pk"))))
     serializer_class = VersionSerializer
     filterset_fields = ["job"]

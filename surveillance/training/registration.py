@@ -18,7 +18,7 @@ def models_needing_attention(user: User) -> dict[str, Any] | None:
             return True
         return job.deployment.live is None and job.recipe.datasets[0] in loaded
 
-    jobs = [job for job in standings() if needs_attention(job)]
+    jobs = [job for job in standings(user) if needs_attention(job)]
     return {"jobs": jobs} if jobs else None
 
 

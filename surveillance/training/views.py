@@ -1,6 +1,8 @@
+"""Whoever may see models reaches these pages; each action checks the right that its job names."""
+
 from django import forms
 from django.contrib import messages
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HTMX_STOP_POLLING
@@ -8,12 +10,14 @@ from django_htmx.http import HTMX_STOP_POLLING
 from modeling.estimates import Provenance
 from modeling.models import Deployment, Run, Version
 from modeling.recipes import Recipe, recipes
+from modeling.studies import studies
 from surveillance.accounts.access import SignedInRequest, requires
 from surveillance.accounts.roles import Right
 from surveillance.forms import cleaned
 from surveillance.middleware import go_back
 from surveillance.paging import page_of
-from surveillance.training import actions
+from surveillance.sources.exporting import download
+from surveillance.training import actions, findings
 from surveillance.training.standing import standing, standings
 
 ScheduleForm = forms.modelform_factory(Deployment, fields=["retrain_every_days"])
@@ -28,8 +32,8 @@ def recipe_or_404(job: str) -> Recipe:
 
 @requires(Right.SEE_MODELS)
 def overview(request: SignedInRequest) -> HttpResponse:
-    page = page_of(request, Run.objects.defer("log"))
-    jobs = standings()
+    page = page_of(request, Run.objects.defer("log", "findings"))
+    jobs = standings(request.user)
     context = {
         "jobs": jobs,
         "live_count": sum(job.deployment.live is not None for job in jobs),
@@ -42,7 +46,7 @@ def overview(request: SignedInRequest) -> HttpResponse:
 @requires(Right.SEE_MODELS)
 def versions(request: SignedInRequest, job: str) -> HttpResponse:
     context = {
-        "job": standing(recipe_or_404(job)),
+        "job": standing(recipe_or_404(job), request.user),
         "page": page_of(request, Version.objects.filter(job=job)),
     }
     return render(request, "training/versions.html", context)
@@ -55,6 +59,8 @@ def run_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     roles = [role for role in ROLES if role in scores]
     context = {
         "run": run,
+        "may_train": request.user.can(actions.right_to_train(run.job)),
+        "tables": findings.shown(run),
         "deployment": Deployment.of(run.job),
         "rivals": [ROLES[role] for role in roles],
         "scores": [
@@ -66,6 +72,33 @@ def run_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     return render(request, "training/run.html", context)
 
 
+@requires(Right.SEE_MODELS)
+def study_table(request: SignedInRequest, pk: int, number: int) -> StreamingHttpResponse:
+    run = get_object_or_404(Run, pk=pk)
+    if not (tables := run.findings.get("tables", [])[number - 1 : number]):
+        raise Http404
+    return download(f"{run.settings['study']}-{pk}-{number}", iter([findings.frame(tables[0])]))
+
+
+@requires(Right.SEE_MODELS)
+def study_list(request: SignedInRequest) -> HttpResponse:
+    past = Run.objects.filter(kind=Run.Kind.STUDY).defer("log", "findings")
+    return render(
+        request, "training/studies.html", {"studies": studies, "page": page_of(request, past)}
+    )
+
+
+@requires(Right.SEE_MODELS)
+def study(request: SignedInRequest, name: str) -> HttpResponse:
+    if name not in studies:
+        raise Http404
+    form = studies[name].options(request.POST or None)
+    if form.is_valid():
+        run = actions.run_study(studies[name], by=request.user, options=form.cleaned_data)
+        return redirect("run", run.pk)
+    return render(request, "training/study.html", {"study": studies[name], "form": form})
+
+
 @requires(Right.USE_SITE)
 def refreshing(request: SignedInRequest, job: str) -> HttpResponse:
     """Polled by a page whose estimates are being replaced."""
@@ -74,21 +107,21 @@ def refreshing(request: SignedInRequest, job: str) -> HttpResponse:
     return render(request, "training/refreshing.html", {"provenance": provenance}, status=status)
 
 
-@requires(Right.TRAIN)
+@requires(Right.SEE_MODELS)
 @require_POST
 def retrain(request: SignedInRequest, job: str) -> HttpResponse:
     model = request.POST.get("model", "")
     return redirect("run", actions.retrain(recipe_or_404(job), by=request.user, model=model).pk)
 
 
-@requires(Right.TRAIN)
+@requires(Right.SEE_MODELS)
 @require_POST
 def cancel(request: SignedInRequest, pk: int) -> HttpResponse:
     actions.cancel(get_object_or_404(Run, pk=pk), by=request.user)
     return redirect("run", pk)
 
 
-@requires(Right.TRAIN)
+@requires(Right.SEE_MODELS)
 @require_POST
 def promote(request: SignedInRequest, pk: int) -> HttpResponse:
     actions.promote(version := get_object_or_404(Version, pk=pk), by=request.user)
@@ -96,7 +129,7 @@ def promote(request: SignedInRequest, pk: int) -> HttpResponse:
     return redirect("versions", version.job)
 
 
-@requires(Right.TRAIN)
+@requires(Right.SEE_MODELS)
 @require_POST
 def unpin(request: SignedInRequest, job: str) -> HttpResponse:
     actions.unpin(recipe_or_404(job), by=request.user)
@@ -104,7 +137,7 @@ def unpin(request: SignedInRequest, job: str) -> HttpResponse:
     return go_back(request)
 
 
-@requires(Right.TRAIN)
+@requires(Right.SEE_MODELS)
 @require_POST
 def schedule(request: SignedInRequest, job: str) -> HttpResponse:
     actions.schedule(recipe_or_404(job), by=request.user, **cleaned(ScheduleForm(request.POST)))

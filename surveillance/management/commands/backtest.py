@@ -2,10 +2,6 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from rich.box import SIMPLE_HEAD
-from rich.console import Console
-from rich.table import Column, Table
-
 from surveillance.backtests import backtests
 from surveillance.errors import Declined
 from surveillance.management.base import ProgressBar, SiteCommand, output_file
@@ -37,7 +33,10 @@ class Command(SiteCommand):
             file.write(write_csv(rows))
         self.stdout.write(f"Wrote {len(rows):,} rows to {options['out']}.")
         if scores:
-            table = Table("", *(Column(name, justify="right") for name in scores), box=SIMPLE_HEAD)
-            for figure in next(iter(scores.values())):
-                table.add_row(figure, *(score(line[figure]) for line in scores.values()))
-            Console(file=self.stdout._out).print(table)
+            self.print_table(
+                ["", *scores],
+                [
+                    [figure, *(score(line[figure]) for line in scores.values())]
+                    for figure in next(iter(scores.values()))
+                ],
+            )

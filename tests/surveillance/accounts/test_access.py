@@ -6,7 +6,10 @@ import pytest
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
+from modeling.models import Version
+from modeling.recipes import recipes
 from surveillance.accounts.roles import Role
+from surveillance.training.actions import retrain
 
 OPEN_TO_ALL = {"/sign-in/", "/health/"}
 ANYONE = set(Role.values)
@@ -15,9 +18,8 @@ ANALYSTS = {"epidemiologist", "admin"}
 DISPATCHERS = {"supervisor", "admin"}
 # The first pattern that matches "METHOD path" decides. A route that matches none fails the test.
 RULES = {
-    r"POST /(models|api/v1/(runs|versions))/": {"admin"},
     r"GET /models/\w+/refreshing/": ANYONE,
-    r"GET /(models|api/v1/(runs|versions))/": ANALYSTS,
+    r"\w+ /(models|api/v1/(runs|versions))/": ANALYSTS,
     r"\w+ /(data|people|api/v1/imports)/": {"admin"},
     r"\w+ /(api/v1/)?(flu|air|alerts|places)/": ANALYSTS,
     r"\w+ /dispatch/|POST /api/v1/dispatches/(\d+/cancel/)?$": DISPATCHERS,
@@ -33,7 +35,7 @@ def routes(patterns, prefix=""):
         if isinstance(entry, URLResolver):
             yield from routes(entry.url_patterns, path)
             continue
-        path = "/" + re.sub(r"\(\?P<\w+>.*?\)|<.*?>", "1", path.replace("<slug:job>", "flu"))
+        path = "/" + re.sub(r"\(\?P<\w+>.*?\)|<.*?>", "999", path.replace("<slug:job>", "flu"))
         for method in {"get", "post"} & set(getattr(entry.callback, "actions", ("get", "post"))):
             yield method, path
 
@@ -58,6 +60,21 @@ def test_each_role_gets_just_its_routes(browse):
         stated = next((roles for rule, roles in RULES.items() if re.match(rule, asked)), None)
         served = {role for role in ANYONE if getattr(browse(role), method)(path).status_code != 403}
         assert served == stated, asked
+
+
+@pytest.mark.parametrize("job", ["air", "venues"])
+def test_an_epidemiologist_trains_and_publishes_flu_models_only(browse, api, job):
+    page, program = browse("epidemiologist"), api("epidemiologist")
+    run = retrain(recipes[job], by=None)
+    version = Version.objects.create(job=job, number=1, settings={}, data_until="2020-01-01")
+    for path in [
+        *(f"/models/{job}/{action}/" for action in ("retrain", "unpin", "schedule")),
+        *(f"/models/runs/{run.pk}/cancel/", f"/models/versions/{version.pk}/promote/"),
+    ]:
+        assert page.post(path).status_code == 403, path
+    for path in ["runs/", f"runs/{run.pk}/cancel/", f"versions/{version.pk}/promote/"]:
+        assert program.post(f"/api/v1/{path}", {"job": job}).status_code == 403, path
+    assert program.post("/api/v1/runs/", {"job": "flu"}).status_code == 202
 
 
 @pytest.mark.parametrize(

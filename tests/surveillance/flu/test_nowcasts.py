@@ -1,11 +1,14 @@
+import io
 from datetime import date
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from surveillance.flu import reports
 from surveillance.flu.models import Nowcast
 from surveillance.flu.outlook import outlooks
+from surveillance.flu.scorecard import gain, scorecards
 from surveillance.sources.models import Place
 
 
@@ -15,7 +18,7 @@ def weekly(*values, location="HHS4", start="2019-11-02"):
 
 
 def outlook(as_of=None):
-    return outlooks(reports.STORE.places(), as_of or reports.present(), weeks=10)[0]
+    return outlooks(reports.groups()["regions"], as_of or reports.present(), weeks=10)[0]
 
 
 def test_new_reports_lead_to_a_baseline_nowcast_without_anyone_asking(load, work, browse):
@@ -76,3 +79,54 @@ def test_the_api_gives_reports_as_known_on_a_day(load, api):
     assert reply.json()["results"] == [
         {"location": "HHS4", "week_ending": "2019-11-09", "ili_percent": 2.4}
     ]
+
+
+def test_another_indicator_gets_the_same_pages_in_its_own_unit(load, work, browse, exported):
+    name = "RSV per 100,000"
+    load(weekly(2.0, 2.4, 3.0, 3.5))
+    rsv = weekly(110, 150, 240, 300).rename(columns={"ili_percent": "value"}).assign(indicator=name)
+    load(rsv)
+    work()
+    client, group = browse("epidemiologist"), reports.groups()[f"regions:{name}"]
+    assert "Region 4 is at about 3.0%" in client.get("/flu/").text
+    assert "Region 4 is at about 240.0, rising" in client.get(group.url_of(group.places[0])).text
+    assert exported("indicators").value.tolist() == rsv.value.tolist()
+    assert exported("ili").ili_percent.max() == 3.5
+
+
+def test_the_hubverse_export_has_the_latest_round_as_rising_quantiles(load, work, browse):
+    load(pd.concat(weekly(2.0, 2.4, 3.0, location=state) for state in ("AL", "DC", "WY")))
+    work()
+    content = b"".join(browse("admin").get("/export/hubverse.csv"))
+    rows = pd.read_csv(io.BytesIO(content), dtype={"location": str})
+    assert rows.iloc[2].to_dict() == {
+        "reference_date": "2019-11-16",
+        "target": "ili perc",
+        "horizon": 0,
+        "target_end_date": "2019-11-16",
+        "location": "01",
+        "output_type": "quantile",
+        "output_type_id": 0.5,
+        "value": pytest.approx(2.4),
+    }
+    assert rows.groupby("location").value.is_monotonic_increasing.to_dict() == dict.fromkeys(
+        ["01", "11", "56"], True
+    )
+
+
+def test_the_scorecard_sets_issued_nowcasts_against_later_reports(load, work):
+    for weeks in (3, 4, 5):
+        load(weekly(*[2.0, 2.4, 3.0, 4.0, 9.0][:weeks]))
+        work()
+    (card,) = scorecards(reports.groups()["regions"], reports.present())
+    overall = card.rows.iloc[0]
+    assert (card.replayed, overall.weeks) == (False, 2)
+    assert overall.estimate == overall.last_week == pytest.approx((0.6 + 1.0) / 2)
+    assert card.gains == {"last_week": None, "without_searches": None}
+
+
+@pytest.mark.parametrize(("ratio", "verdict"), [(0.7, "better"), (1, "unclear"), (1.4, "worse")])
+def test_a_gain_is_claimed_only_when_its_interval_leaves_out_zero(ratio, verdict):
+    ours, theirs = pd.DataFrame(np.random.default_rng(1).exponential(size=(2, 1000))).to_numpy()
+    found = gain(pd.Series(ours * ratio), pd.Series(theirs), pd.Series(np.arange(1000) // 40))
+    assert (found.verdict, found.share) == (verdict, pytest.approx(1 - ratio, abs=0.1))

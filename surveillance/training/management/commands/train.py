@@ -1,14 +1,10 @@
-import time
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import CommandError
-
 from modeling import runs, supervision
-from modeling.models import Pulse, Run
 from modeling.recipes import recipes
-from surveillance.management.base import ProgressBar, SiteCommand
-from surveillance.training import actions
+from surveillance.management.base import SiteCommand
+from surveillance.training import actions, command_line
 
 
 class Command(SiteCommand):
@@ -17,24 +13,18 @@ class Command(SiteCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("job", choices=recipes.names())
         parser.add_argument("--model", default="", help="default: the live version's")
+        parser.add_argument(
+            "--publish", action="store_true", help="make it live and pin it, whatever its score"
+        )
+        command_line.add_options(parser)
 
     def handle(self, **options: Any) -> None:
         runs.sweep()  # a run that died with its worker must not block this one
-        run = actions.retrain(recipes[options["job"]], by=None, model=options["model"])
-        with ProgressBar() as bar:
-
-            def show() -> None:
-                run.refresh_from_db()
-                bar(run.progress, run.step or "Waiting for a worker")
-
-            while run.is_active:
-                if run.queue not in Pulse.served_queues():
-                    runs.sweep()
-                    supervision.execute(run.pk, show)
-                time.sleep(supervision.POLL_SECONDS)
-                show()
-            bar(1, "Publishing estimates")
-            supervision.settle()
-        if run.status != Run.Status.SUCCEEDED:
-            raise CommandError(f"{run} {run.status}. {run.outcome}")
-        self.stdout.write(f"{run.recipe.label}: {run.version}. {run.outcome}")
+        recipe, chosen = recipes[options["job"]], command_line.options(options)
+        run = actions.retrain(recipe, by=None, model=options["model"], options=chosen)
+        command_line.follow(run)
+        self.stdout.write(f"{recipe.label}: {run.version}. {run.outcome}")
+        if options["publish"] and run.version:
+            actions.promote(run.version, by=None)
+            self.stdout.write("It is now live, and pinned.")
+        supervision.settle()

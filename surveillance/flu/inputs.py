@@ -1,0 +1,32 @@
+"""A group's stored data, as the flu models take it."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import pandas as pd
+
+from modeling.flu.data import FluData
+from surveillance.flu import reports
+from surveillance.searches import stores
+
+
+@dataclass(frozen=True)
+class Inputs:
+    latest: FluData  # each week's figure as it stands, which is what the pages show
+    releases: FluData  # with the earlier releases too, for replaying the past
+    week: pd.Timestamp
+
+
+def read(group: reports.Group, as_of: date, search_sources: dict[str, int]) -> Inputs | None:
+    known = group.known_on(as_of)
+    if not (known > 0).any(axis=None):
+        return None
+    week = reports.week_to_estimate(known, as_of)
+    searches = stores.matrix(stores.WEEKLY, group.places, search_sources, as_of)
+    latest = group.store.rows(as_of=as_of, **group.series).assign(issued=pd.NaT)
+    history = group.store.history(**group.series)
+    return Inputs(
+        FluData(reports.STORE.to_tidy(latest), searches),
+        FluData(reports.STORE.to_tidy(history[history["date"] < week]), searches),
+        week,
+    )
