@@ -12,11 +12,11 @@ from modeling.text.screen import Screen
 from modeling.text.starter import starter_cues
 from modeling.text.svm import NgramSVM
 
-SVM_SHARE = 0.4
+SVM_SHARE = 0.5
 
 
 class Blend:
-    """A weighted mean of two models' log-odds, with the SVM's weight 0 in unfamiliar text."""
+    """The mean of two models' log-odds, or the encoder's alone in an unfamiliar language."""
 
     def __init__(self, encoder_name: str, cues: list[str], seed: int = 0) -> None:
         self.encoder_name = encoder_name
@@ -48,8 +48,8 @@ class Blend:
             except EncoderUnavailable as error:
                 self._do_without_encoder(error)
             else:
-                share = SVM_SHARE * familiar[doubtful, None]
-                log_odds[doubtful] = share * log_odds[doubtful] + (1 - share) * read
+                mean = SVM_SHARE * log_odds[doubtful] + (1 - SVM_SHARE) * read
+                log_odds[doubtful] = np.where(familiar[doubtful, None], mean, _bolder(read))
         return log_odds
 
     def _do_without_encoder(self, error: EncoderUnavailable) -> None:
@@ -63,3 +63,12 @@ class Blend:
 
 def build(settings: Settings) -> Blend:
     return Blend(settings.encoder, starter_cues(settings.task), settings.seed)
+
+
+def _bolder(log_odds: np.ndarray) -> np.ndarray:
+    """Raise middling log-odds by up to 2, and leave the sure ones alone.
+
+    In a language that it was not tuned on, the encoder ranks texts well but is too timid.
+    The amount was chosen going from English to MedWeb's Japanese training texts.
+    """
+    return log_odds + np.interp(log_odds, [-6, -2, 3], [0, 2, 0])

@@ -5,14 +5,14 @@ from pkgutil import resolve_name
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, logit
 from threadpoolctl import threadpool_limits
 
 from modeling.errors import CannotFit
 from modeling.progress import Progress, silent, within
 from modeling.text.base import Examples, Model
 from modeling.text.blend import Blend
-from modeling.text.catalog import MODELS, TASKS, Settings
+from modeling.text.catalog import MODELS, TASKS, THRESHOLDS, Settings
 from modeling.text.label_sets import LabelSets
 from modeling.text.starter import starter_examples
 from modeling.text.svm import NgramSVM
@@ -76,12 +76,13 @@ def predict(
     # A blank text reports nothing, whatever a model's intercept says.
     log_odds = np.full((len(distinct), len(estimator.labels)), -100.0)
     said = np.zeros(log_odds.shape, dtype=int)
+    threshold = logit(THRESHOLDS[estimator.settings.task])
     readable = np.flatnonzero(distinct != "")
     for start in range(0, len(readable), TEXTS_AT_A_TIME):
         rows = readable[start : start + TEXTS_AT_A_TIME]
         report = within(progress, start / len(readable), (start + len(rows)) / len(readable))
         log_odds[rows] = estimator.model.log_odds(distinct[rows].to_numpy(object), report)
-        said[rows] = estimator.label_sets.likeliest(log_odds[rows])
+        said[rows] = estimator.label_sets.likeliest(log_odds[rows] - threshold)
 
     columns = {}
     for position, label in enumerate(estimator.labels):

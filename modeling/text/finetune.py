@@ -1,6 +1,5 @@
 """The torch side of the encoder: a linear head on mean-pooled states, trained end to end."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -12,37 +11,32 @@ from modeling.text.base import Examples
 from modeling.text.pretrained import Pretrained
 from modeling.text.tokens import tidy
 
-EPOCHS = 5
-EPOCHS_HELD_OUT = 3
+EPOCHS = 6
+EPOCHS_HELD_OUT = 4
 BATCH_SIZE = 16
 LEARNING_RATE = 1e-4
 HEAD_LEARNING_RATE = 1e-3
-FROZEN_SHARE = 1 / 3
-PROBE_SIZE = 1000
-PROBE_COST = 30
-SMOOTHING = 0.0
-TOKEN_DROPOUT = 0.0
+PROBE_SIZE = 500
+PROBE_COST = 3
+LABEL_SMOOTHING = 0.05
+TOKEN_DROPOUT = 0.05
 
 
 class Tuner:
-    """A pretrained network, of which the upper layers learn, and its head."""
+    """A pretrained network and its head. Everything learns but the word table."""
 
     def __init__(self, model_name: str, label_count: int, progress: Progress = silent) -> None:
         self.base = Pretrained(model_name, progress)
         config = self.base.network.config
         self.head = torch.nn.Linear(config.hidden_size, label_count, device=self.base.device)
-        # The word table and lowest layers keep the languages aligned, and are most of the bytes.
-        lowest = int(config.num_hidden_layers * FROZEN_SHARE)
-        self.upper = {}
-        for name, tensor in self.base.network.named_parameters():
-            layer = re.search(r"\.(\d+)\.", name)
-            tensor.requires_grad = bool(layer and int(layer[1]) >= lowest)
-            if tensor.requires_grad:
-                self.upper[name] = tensor
+        # The word table is most of the bytes, and training it would move only the words
+        # of the examples, away from their counterparts in other languages.
+        self.base.network.get_input_embeddings().requires_grad_(False)
+        self.body = {n: t for n, t in self.base.network.named_parameters() if t.requires_grad}
 
     @property
     def trained(self) -> dict[str, torch.Tensor]:
-        return self.upper | dict(self.head.named_parameters(prefix="head"))
+        return self.body | dict(self.head.named_parameters(prefix="head"))
 
     def export(self) -> dict[str, np.ndarray]:
         return {name: t.detach().cpu().half().numpy() for name, t in self.trained.items()}
@@ -71,7 +65,8 @@ class Tuner:
 
         tokens = self.base.tokenize(_readable(examples.texts))
         lengths = np.array([len(ids) for ids in tokens])
-        smoothed = (1 - SMOOTHING) * examples.targets + SMOOTHING * examples.targets.mean(axis=0)
+        rates = examples.targets.mean(axis=0)
+        smoothed = examples.targets + LABEL_SMOOTHING * (rates - examples.targets)
         targets = torch.tensor(smoothed, dtype=torch.float32, device=self.base.device)
         epochs = [_batches(np.flatnonzero(rows), lengths, rng) for rows in shown]
         steps = self._descend(sum(map(len, epochs)))
@@ -110,7 +105,7 @@ class Tuner:
         """AdamW steps, at a rate that rises for the first tenth and then falls to zero."""
         optimizer = torch.optim.AdamW(
             [
-                {"params": list(self.upper.values()), "lr": LEARNING_RATE},
+                {"params": list(self.body.values()), "lr": LEARNING_RATE},
                 {"params": list(self.head.parameters()), "lr": HEAD_LEARNING_RATE},
             ],
             fused=True,

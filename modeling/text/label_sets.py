@@ -25,5 +25,5 @@ class LabelSets:
         return cls(sets, np.log((observed + 1) / (expected + 1)).clip(max=0))
 
     def likeliest(self, log_odds: np.ndarray) -> np.ndarray:
-        """(texts, labels) of 0 and 1. With one label, that is where its odds pass evens."""
+        """(texts, labels) of 0 and 1. A lone label is given where its log-odds are above 0."""
         return self.sets[(log_odds @ self.sets.T + self.penalty).argmax(axis=1)]

@@ -37,7 +37,7 @@ def japanese():
 
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory):
-    """A folder holding a random three-layer transformer and its tokenizer."""
+    """A folder holding a random one-layer transformer and its tokenizer."""
     import torch
     from transformers import BertConfig, BertModel, BertTokenizer
 
@@ -46,7 +46,7 @@ def tiny_encoder(tmp_path_factory):
     config = BertConfig(
         vocab_size=len(words),
         hidden_size=16,
-        num_hidden_layers=3,
+        num_hidden_layers=1,
         num_attention_heads=2,
         intermediate_size=16,
     )

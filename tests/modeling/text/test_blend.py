@@ -53,7 +53,8 @@ def test_the_encoder_reads_only_doubtful_and_foreign_texts(blend, read_by_encode
 
 
 def test_the_svm_has_no_say_in_a_language_it_does_not_know(blend, read_by_encoder):
-    assert blend.model.log_odds(np.array([FOREIGN])).tolist() == [[2.0]]
+    foreign = blend.model.log_odds(np.array([FOREIGN, "Сегодня хорошая погода"]))
+    assert foreign.ravel() == pytest.approx([2.4, 2.4])
 
 
 def test_local_labels_open_the_screen_to_reports_without_a_cue(japanese):

@@ -43,8 +43,8 @@ def test_the_encoder_learns_the_labels(estimator, meals):
 def test_only_trained_tensors_are_stored(estimator, tiny_encoder):
     base = Pretrained(tiny_encoder).network.state_dict()
     stored = estimator.model.tensors_
-    assert not any("embeddings" in name for name in stored)
-    name = "encoder.layer.2.output.dense.weight"
+    assert not any("word_embeddings" in name for name in stored)
+    name = "encoder.layer.0.output.dense.weight"
     assert not np.allclose(stored[name], base[name].numpy(), atol=1e-4)
 
 
