@@ -63,6 +63,6 @@ def category(index: float) -> Category:
 
 def lowest_concentration(pollutant: str, index: float) -> float:
     """The least concentration whose AQI is `index` or more."""
-    # No row needs more than seven steps for a point of the index.
-    candidates = np.arange(7 * max(int(index), 0) + 8) / _STEPS_PER_UNIT[pollutant]
+    # No row needs more than eleven steps for a point of the index.
+    candidates = np.arange(11 * (max(int(index), 0) + 1)) / _STEPS_PER_UNIT[pollutant]
     return float(candidates[np.searchsorted(aqi(pollutant, candidates), index)])

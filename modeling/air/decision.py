@@ -6,8 +6,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from modeling.air.model import Forecast
-from modeling.air.panel import Array
+from modeling.air.model import Forecast, Task
+from modeling.air.panel import Array, for_places
+
+OFFSET_PENALTY = 10
 
 
 def best_cutoff(probabilities: Array) -> float:
@@ -22,29 +24,47 @@ def best_cutoff(probabilities: Array) -> float:
 
 @dataclass(frozen=True)
 class Decision:
-    """Platt scaling of a score, with its cut-off."""
+    """Platt scaling of a score, an offset for each place's drift since training, and a cut-off."""
 
     slope: float
-    intercept: float
+    intercepts: Array
     cutoff: float
+    validation_f1: float
 
     @classmethod
-    def learn(cls, scores: Array, elevated: Array) -> "Decision":
-        # Platt's softened labels keep the fit finite when the days are separable or all alike.
-        yes, no = elevated.sum(), (~elevated).sum()
-        labels = np.where(elevated, (yes + 1) / (yes + 2), 1 / (no + 2))
+    def learn(cls, scores: Array, task: Task) -> "Decision":
+        """From a score for each of the task's validation rows."""
+        elevated = task.elevated[task.validation]
+        _, place = np.nonzero(task.validation)
+        slope, intercept = _platt(scores, elevated)
 
-        def log_loss(line: Array) -> float:
-            odds = line[0] * scores + line[1]
-            return float(np.mean(np.logaddexp(0, odds) - labels * odds))
+        # One Newton step on each place's offset. The extra, last one serves unknown places.
+        places = task.panel.shape[1] + 1
+        pooled = expit(slope * scores + intercept)
+        gradient = np.bincount(place, elevated - pooled, places)
+        curvature = np.bincount(place, pooled * (1 - pooled), places)
+        intercepts = intercept + gradient / (curvature + OFFSET_PENALTY)
 
-        slope, intercept = minimize(log_loss, [1, 0], bounds=[(0, None), (None, None)]).x
-        return cls(float(slope), float(intercept), best_cutoff(expit(slope * scores + intercept)))
+        probability = expit(slope * scores + intercepts[place])
+        cutoff = best_cutoff(probability)
+        said = probability > cutoff
+        f1 = 2 * (said & elevated).sum() / max(said.sum() + elevated.sum(), 1)
+        return cls(slope, intercepts, cutoff, float(f1))
 
     def forecast(self, scores: Array) -> Forecast:
-        probability = expit(self.slope * scores + self.intercept)
+        """From scores by day and place."""
+        probability = expit(self.slope * scores + for_places(self.intercepts, scores.shape[1]))
         return Forecast(probability, probability > self.cutoff)
 
-    def f1(self, scores: Array, elevated: Array) -> float:
-        said = self.forecast(scores).elevated
-        return float(2 * (said & elevated).sum() / max(said.sum() + elevated.sum(), 1))
+
+def _platt(scores: Array, elevated: Array) -> tuple[float, float]:
+    # Platt's softened labels keep the fit finite when the days are separable or all alike.
+    yes, no = elevated.sum(), (~elevated).sum()
+    labels = np.where(elevated, (yes + 1) / (yes + 2), 1 / (no + 2))
+
+    def log_loss(line: Array) -> float:
+        odds = line[0] * scores + line[1]
+        return float(np.mean(np.logaddexp(0, odds) - labels * odds))
+
+    slope, intercept = minimize(log_loss, [1, 0], bounds=[(0, None), (None, None)]).x
+    return float(slope), float(intercept)

@@ -90,13 +90,13 @@ def root(concentration: Array) -> Array:
 
 
 def seasons(days: pd.DatetimeIndex, harmonics: int) -> Array:
-    angle = 2 * np.pi * days.dayofyear.to_numpy() / 365.25
+    angle = 2 * np.pi * days.day_of_year.to_numpy() / 365.25
     waves = [wave(angle * n) for n in range(1, harmonics + 1) for wave in (np.sin, np.cos)]
     return np.column_stack(waves)
 
 
 def weekdays(days: pd.DatetimeIndex) -> Array:
-    return np.eye(7)[days.dayofweek]
+    return np.eye(7)[days.day_of_week]
 
 
 def _weather(panel: Panel) -> Array:

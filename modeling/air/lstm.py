@@ -3,15 +3,18 @@
 from typing import Self
 
 import numpy as np
+from scipy.special import expit
 
 from modeling.air import network
 from modeling.air.decision import Decision
 from modeling.air.model import Forecast, Levels, Model, Task
-from modeling.air.panel import Array, Panel
+from modeling.air.panel import Array, Panel, Scale
 from modeling.air.sequences import Sequences, weeks
 from modeling.progress import Progress
 
 EMBEDDING_SIZE = 50
+LABEL_SOFTNESS_SD = 0.4
+"""A day near the threshold is labelled near one half, which tells the network more than 0 or 1."""
 
 
 class Lstm(Model):
@@ -25,15 +28,17 @@ class Lstm(Model):
         self.shape_ = network.Shape(
             sensors.shape[2], searches.shape[2], self.embed(task.queries), self.learns_dictionary
         )
+        margin = (task.truth - task.levels.elevated) / Scale.of(task.truth).sd[:-1]
+        labels = expit(margin / LABEL_SOFTNESS_SD)
         training, validation = (
-            network.Examples(weeks(sensors, rows), weeks(searches, rows), task.elevated[rows])
+            network.Examples(weeks(sensors, rows), weeks(searches, rows), labels[rows])
             for rows in (task.training, task.validation)
         )
         self.weights_ = network.train(
             self.shape_, training, validation, self.settings.seed, progress
         )
         scores = network.score(self.shape_, self.weights_, validation.sensors, validation.searches)
-        self.decision_ = Decision.learn(scores, validation.elevated)
+        self.decision_ = Decision.learn(scores, task)
         return self
 
     def predict(self, panel: Panel, levels: Levels) -> Forecast:
@@ -55,7 +60,9 @@ class EmbeddingLstm(Lstm):
         from modeling.text.pretrained import embed
 
         # The leading singular directions keep the most of the terms' cosine similarities.
-        terms, strengths, _ = np.linalg.svd(embed(queries, self.settings.encoder), False)
+        terms, strengths, _ = np.linalg.svd(
+            embed(queries, self.settings.encoder), full_matrices=False
+        )
         return (terms * strengths)[:, :EMBEDDING_SIZE].astype(np.float32)
 
 

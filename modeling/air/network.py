@@ -17,8 +17,8 @@ SENSOR_UNITS = 32
 SEARCH_UNITS = 8
 HIDDEN_UNITS = 32
 SEARCH_DROPOUT = 0.5
-EPOCHS = 8
-FEWEST_STEPS = 200
+EPOCHS = 6
+FEWEST_STEPS = 350
 BATCH_SIZE = 256
 PEAK_LEARNING_RATE = 0.01
 WEIGHT_DECAY = 0.1
@@ -39,10 +39,11 @@ class Shape:
 class Examples:
     sensors: Array
     searches: Array
-    elevated: Array
+    labels: Array
+    """From 0 for a clean day to 1 for an elevated one."""
 
     def tensors(self, device: torch.device) -> list[Tensor]:
-        arrays = self.sensors, self.searches, self.elevated
+        arrays = self.sensors, self.searches, self.labels
         return [torch.as_tensor(array, dtype=torch.float32, device=device) for array in arrays]
 
 
@@ -97,10 +98,10 @@ def train(
 
     Large batches under a one-cycle schedule get there in a small share of the usual steps.
     """
-    with _session(seed) as device:
+    with session(seed) as device:
         network = Network(shape).to(device)
         examples, held_out = training.tensors(device), validation.tensors(device)
-        count = len(training.elevated)
+        count = len(training.labels)
         steps_per_epoch = -(-count // BATCH_SIZE)
         epochs = max(EPOCHS, FEWEST_STEPS // steps_per_epoch)
         optimiser = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
@@ -124,15 +125,15 @@ def train(
 
 
 def score(shape: Shape, weights: Weights, sensors: Array, searches: Array) -> Array:
-    with _session(seed=0) as device, torch.no_grad():
+    with session(seed=0) as device, torch.no_grad():
         network = Network(shape)
         network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
         inputs = (torch.as_tensor(array, device=device) for array in (sensors, searches))
         return network.to(device).eval()(*inputs).double().cpu().numpy()
 
 
-def loss(network: Network, sensors: Tensor, searches: Tensor, elevated: Tensor) -> Tensor:
-    return binary_cross_entropy_with_logits(network(sensors, searches), elevated)
+def loss(network: Network, sensors: Tensor, searches: Tensor, labels: Tensor) -> Tensor:
+    return binary_cross_entropy_with_logits(network(sensors, searches), labels)
 
 
 def weights_of(network: Network) -> Weights:
@@ -140,7 +141,7 @@ def weights_of(network: Network) -> Weights:
 
 
 @contextmanager
-def _session(seed: int) -> Iterator[torch.device]:
+def session(seed: int) -> Iterator[torch.device]:
     """Seed torch and hold it to one thread, the quickest at this size, then put both back."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)

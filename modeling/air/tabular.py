@@ -14,6 +14,9 @@ from modeling.air.sequences import Sequences, weeks
 from modeling.errors import CannotFit
 from modeling.progress import Progress
 
+FOREST_SIZES = (50, 100)
+FOREST_DEPTHS = (6, 12)
+
 
 class Tabular(Model):
     """A classifier on a week of sensors and the day's searches, tuned for validation F1."""
@@ -30,24 +33,23 @@ class Tabular(Model):
                 "Every training day is elevated, or none is. Change the threshold, or use blend."
             )
         self.sequences_ = Sequences.learn(task.panel)
-        _, self.classifier_, self.decision_ = max(self._trials(task, progress), key=lambda t: t[0])
+        trials = self._trials(task, progress)
+        self.classifier_, self.decision_ = max(trials, key=lambda trial: trial[1].validation_f1)
         return self
 
     def predict(self, panel: Panel, levels: Levels) -> Forecast:
         table = self._table(panel, np.ones(panel.shape, dtype=bool))
         return self.decision_.forecast(self.score(self.classifier_, table).reshape(panel.shape))
 
-    def _trials(self, task: Task, progress: Progress) -> Iterator[tuple[float, Any, Decision]]:
+    def _trials(self, task: Task, progress: Progress) -> Iterator[tuple[Any, Decision]]:
         training, validation = (
             self._table(task.panel, rows) for rows in (task.training, task.validation)
         )
-        elevated = task.elevated[task.validation]
         candidates = self.candidates()
         for done, classifier in enumerate(candidates):
             progress(done / len(candidates), f"Trying setting {done + 1} of {len(candidates)}")
             scores = self.score(classifier.fit(training, task.elevated[task.training]), validation)
-            decision = Decision.learn(scores, elevated)
-            yield decision.f1(scores, elevated), classifier, decision
+            yield classifier, Decision.learn(scores, task)
 
     def _table(self, panel: Panel, rows: Array) -> Array:
         sensors, searches = self.sequences_.daily(panel)
@@ -91,8 +93,8 @@ class Forest(Tabular):
                 class_weight="balanced",
                 random_state=self.settings.seed,
             )
-            for trees in (50, 100)
-            for depth in (6, 12)
+            for trees in FOREST_SIZES
+            for depth in FOREST_DEPTHS
         ]
 
     def score(self, classifier: Any, table: Array) -> Array:
