@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 DEFAULT = "blend"
 BASELINE = "last-week"
+LONGEST_LAG = 26
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,17 @@ MODELS = {
         uses_searches=False,
         refit_weeks=13,
     ),
+    "gft": ModelInfo("Google Flu Trends: one straight line through the sum of the best queries."),
     "en": ModelInfo("A weighted sum of searches, fitted to each place alone (elastic net)."),
     "mten": ModelInfo("An elastic net on searches in which all places share one set of queries."),
     "gp": ModelInfo("A smooth curve through searches, for each place alone (Gaussian process)."),
+    "cluster-gp": ModelInfo("A Gaussian process per place over groups of queries that move alike."),
     "mtgp": ModelInfo("A Gaussian process on searches in which places learn from each other."),
+    "ar": ModelInfo(
+        "Carries on the pattern of a place's own reports (seasonal autoregression).",
+        uses_searches=False,
+    ),
+    "armax": ModelInfo("The autoregression, steered by a Gaussian process's reading of searches."),
 }
 
 

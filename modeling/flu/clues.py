@@ -24,7 +24,11 @@ from modeling.flu.series import (
 
 HOLIDAYS = (-35, -12, -5, 2, 9)
 """Days from New Year around which routine visits stop, and ILI's share of visits jumps."""
-OPT = {}
+SETTLED_WEEKS = 3
+"""Most of a report's revision has happened after this long."""
+TYPICAL_NOISE = 0.1
+SEARCH_FLOOR = 0.3
+"""Added to a search index before taking logs, as a share of its level: summer's is mostly noise."""
 
 
 @dataclass(frozen=True)
@@ -45,18 +49,18 @@ class Record:
     """A panel's running summaries. Each week's row is made from that week and earlier ones."""
 
     def __init__(self, panel: Panel, indices: np.ndarray) -> None:
+        root, first = np.sqrt(panel.ili), np.sqrt(panel.first_ili)
         self.unit = np.sqrt(smooth(panel.ili, YEAR))
-        self.first = np.sqrt(panel.first_ili)
-        root = np.sqrt(panel.ili)
+        # The anchor is always a first release, and some places' are revised the same way each week.
+        revision = shift(smooth(np.log(root / first), 6), SETTLED_WEEKS)
+        self.anchor = first * np.exp(np.nan_to_num(revision)) / self.unit
         self.root = carry_forward(root)
-        self.trend = smooth(root, 2)
-        self.revision = np.nan_to_num(
-            shift(smooth(np.log(root / self.first), OPT.get("rhl", 6)), OPT.get("rs", 2))
-        )
-        self.first = self.first * np.exp(self.revision * OPT.get("rw", 0.7))
+        self.trends = [smooth(root, memory) for memory in (2, 8)]
         step = (root - shift(root, 1)) / self.unit
         jolt = np.abs(step - 0.3 * shift(step, 1))
-        self.noise, self.recent_noise = smooth(jolt, 26), smooth(jolt, 3)
+        self.noise, self.recent_noise = (
+            np.nan_to_num(smooth(jolt, memory), nan=TYPICAL_NOISE) for memory in (26, 3)
+        )
 
         level = np.log(panel.ili / self.unit**2 + 0.2)
         usual_step = in_earlier_years((level - shift(level, 1)).clip(-0.5, 0.5), days=9)
@@ -73,41 +77,36 @@ class Record:
         self.past_index = carry_forward(indices)
         self.index_level = smooth(indices, YEAR)
         both = ~np.isnan(root[..., None] + indices)
-        self.ili_per_search = ratio(
-            smooth(np.where(both, root[..., None], np.nan), 4),
-            smooth(np.where(both, np.sqrt(indices), np.nan), 4),
-        )
-        relative = np.log(ratio(indices, self.index_level) + 0.3)
-        self.index_noise = smooth(np.abs(relative - shift(relative, 1)), 26)
+        ili, searches = (np.where(both, side, np.nan) for side in (root[..., None], indices**0.5))
+        self.ili_per_search = [
+            ratio(smooth(ili, memory), smooth(searches, memory)) for memory in (4, 26)
+        ]
 
-    def clues(self, weeks: np.ndarray, ages: np.ndarray | int) -> Clues:
-        """For the panel's rows `weeks`, from reports `ages` weeks older."""
-        then = weeks - ages
-        unit = self.unit[then]
-        anchor = self.first[then] / unit
-        noise = np.nan_to_num(self.noise[then], nan=0.1)
-        recent = np.nan_to_num(self.recent_noise[then], nan=0.1)
+    def clues(self, weeks: np.ndarray, age: int) -> Clues:
+        """For the panel's rows `weeks`, from the reports `age` weeks older."""
+        then = weeks - age
+        noises = self.noise[then], self.recent_noise[then], _overall(self.recent_noise[then])
         holiday = np.abs(self.holidays[weeks] - self.holidays[then]).max(axis=1, keepdims=True)
-        unrest = [np.log(size + 0.02) - np.log(0.1) for size in (noise, recent, _overall(recent))]
+        unrest = [np.log(self.anchor[then]), holiday]
+        unrest += [np.log(noise / TYPICAL_NOISE + 0.2) for noise in noises]
         return Clues(
-            unit=unit,
-            anchor=anchor,
-            noise=noise,
-            reports=np.nan_to_num(self._from_reports(weeks, then, anchor, noise)),
-            searches=self._from_searches(weeks, then, anchor),
-            unrest=np.nan_to_num(_columns([np.log(anchor), *unrest, holiday])),
+            unit=self.unit[then],
+            anchor=self.anchor[then],
+            noise=self.noise[then],
+            reports=np.nan_to_num(self._from_reports(weeks, then)),
+            searches=self._from_searches(weeks, age),
+            unrest=np.nan_to_num(_columns(unrest)),
         )
 
-    def _from_reports(
-        self, weeks: np.ndarray, then: np.ndarray, anchor: np.ndarray, noise: np.ndarray
-    ) -> np.ndarray:
-        unit = self.unit[then]
+    def _from_reports(self, weeks: np.ndarray, then: np.ndarray) -> np.ndarray:
+        unit, anchor, noise = self.unit[then], self.anchor[then], self.noise[then]
         past = [anchor, *(self.root[_before(then, back)] / unit for back in (1, 2, 3))]
         steps = [newer - older for newer, older in pairwise(past)]
         overall = [_overall(step) for step in steps]
-        blip = anchor - self.trend[_before(then, 1)] / unit
+        blip, excess = (anchor - trend[_before(then, 1)] / unit for trend in self.trends)
+        spike = anchor - np.median(past[:3], axis=0)
         # A noisy place's last step tends to reverse, where a steady one's carries on.
-        noisy = noise / (noise + 0.1) - 0.5
+        noisy = noise / (noise + TYPICAL_NOISE) - 0.5
         usual = (self.usual_path[weeks] - self.usual_path[then]) * anchor
         holidays = (self.holidays[weeks] - self.holidays[then]).T[..., None] * anchor
         return _columns(
@@ -117,43 +116,46 @@ class Record:
                 anchor - _overall(anchor),
                 *steps,
                 *overall,
-                *(noisy * clue for clue in (0.3, steps[0], overall[0], blip)),
+                *(noisy * clue for clue in (0.3, steps[0], overall[0], blip, excess, spike)),
+                spike,
+                excess,
+                _overall(excess),
                 usual,
                 _overall(usual),
-                self.usual_level[weeks] * OPT.get("ul", 1),
+                self.usual_level[weeks],
                 *holidays,
                 np.sin(self.angle[weeks]) * anchor,
                 np.cos(self.angle[weeks]) * anchor,
             ]
         )
 
-    def _from_searches(self, weeks: np.ndarray, then: np.ndarray, anchor: np.ndarray) -> np.ndarray:
-        anchor = anchor[..., None]
-        level = self.index_level[then]
+    def _from_searches(self, weeks: np.ndarray, age: int) -> np.ndarray:
+        then = weeks - age
+        anchor, level = self.anchor[then, :, None], self.index_level[then]
         now = ratio(self.index[weeks], level)
-        before = ratio(self.past_index[then], level)
-        earlier = ratio(self.past_index[_before(then, 1)], level)
-        rise = np.log((now + 0.3) / (before + 0.3)) * anchor / 2
-        last_rise = np.nan_to_num(np.log((before + 0.3) / (earlier + 0.3)) * anchor / 2)
-        implied = np.sqrt(self.index[weeks]) * self.ili_per_search[then] / self.unit[then, :, None]
-        local = [rise, last_rise, np.sqrt(now) - np.sqrt(before), np.nan_to_num(implied - anchor)]
-        trust = np.nan_to_num(self.index_noise[then] + 0.05, nan=1) ** -OPT.get("tr", 2)
-        overall = [_overall(clue, trust) for clue in local]
+        before, earlier = (ratio(self.past_index[_before(then, back)], level) for back in (0, 1))
+        rise, last_rise = (
+            np.log((newer + SEARCH_FLOOR) / (older + SEARCH_FLOOR)) * anchor / 2
+            for newer, older in pairwise([now, before, earlier])
+        )
+        # How far the anchor is from the ILI that such searches have lately gone with.
+        searches = np.sqrt(self.index[weeks]) / self.unit[then, :, None]
+        gaps = [np.nan_to_num(searches * rate[then] - anchor) for rate in self.ili_per_search]
+        local = [rise, np.sqrt(now) - np.sqrt(before), np.nan_to_num(last_rise), *gaps]
+        overall = [_overall(clue) for clue in local]
         by_level = [rise * np.log(anchor), overall[0] * np.log(anchor)]
-        clues = np.concatenate([*local, *overall, *by_level], axis=2)
         # The bigger a jump in searches, the more of it is news and not illness.
-        bend = 0.1 * anchor
-        return np.arcsinh(clues / bend) * bend
+        bend = 0.15 * age * anchor
+        return np.arcsinh(np.concatenate([*local, *overall, *by_level], axis=2) / bend) * bend
 
 
 def _before(rows: np.ndarray, weeks: int) -> np.ndarray:
     return (rows - weeks).clip(min=0)
 
 
-def _overall(values: np.ndarray, weights: np.ndarray | float = 1.0) -> np.ndarray:
+def _overall(values: np.ndarray) -> np.ndarray:
     """The mean over places, for each place."""
-    total = mean(values * weights, axis=1) / mean(values * 0 + weights, axis=1)
-    return np.broadcast_to(total[:, None], values.shape)
+    return np.broadcast_to(mean(values, axis=1)[:, None], values.shape)
 
 
 def _columns(clues: list[np.ndarray]) -> np.ndarray:

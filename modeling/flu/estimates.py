@@ -9,6 +9,8 @@ import pandas as pd
 from modeling.flu.panel import Panel
 
 LEVELS = {"estimate": 0.5, "lower_50": 0.25, "upper_50": 0.75, "lower_95": 0.025, "upper_95": 0.975}
+SIDES = np.sign(np.array(list(LEVELS.values())) - 0.5)
+"""−1 for a lower bound, 1 for an upper one and 0 for the estimate."""
 COLUMNS = ["location", "week_ending", *LEVELS, "searches_used", "searches_unusual"]
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modeling.flu.estimates import LEVELS
+from modeling.flu.estimates import LEVELS, SIDES
 
 PRIOR_ERRORS = 20
 """How many errors the first guess is worth. It decides the interval while real ones are few."""
@@ -38,11 +38,9 @@ def fit_spread(errors: np.ndarray, signs: np.ndarray, guess: float) -> Spread:
     shares = np.linspace(-1, 1, PRIOR_ERRORS + 2)[1:-1]
     laplace = -np.sign(shares) * np.log(1 - np.abs(shares)) * guess * np.exp(slopes[0])
     draws = np.concatenate([errors / _size(signs, slopes[1:]), laplace])
-    levels = np.array(list(LEVELS.values()))
-    quantiles = np.quantile(draws, levels, method="weibull")
+    quantiles = np.quantile(draws, list(LEVELS.values()), method="weibull")
     # However biased the past errors are, an interval holds its own estimate.
-    side = np.sign(levels - 0.5)
-    return Spread(slopes[1:], side * np.maximum(side * quantiles, 0))
+    return Spread(slopes[1:], SIDES * np.maximum(SIDES * quantiles, 0))
 
 
 def _size(signs: np.ndarray, slopes: np.ndarray) -> np.ndarray:

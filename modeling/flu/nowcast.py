@@ -9,7 +9,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from modeling.errors import CannotFit
-from modeling.flu.catalog import MODELS, Settings
+from modeling.flu.catalog import LONGEST_LAG, MODELS, Settings
 from modeling.flu.data import FluData
 from modeling.flu.estimates import Model, to_frame
 from modeling.flu.panel import WEEK, YEAR, History, Panel
@@ -57,8 +57,8 @@ def nowcast(estimator: Estimator, data: FluData, week: pd.Timestamp) -> pd.DataF
 def check(settings: Settings) -> None:
     if settings.model not in MODELS:
         raise CannotFit(f"There is no model {settings.model!r}. Choose from {', '.join(MODELS)}.")
-    if settings.report_lag < 1:
-        raise CannotFit("The report lag must be at least 1 week.")
+    if not 1 <= settings.report_lag <= LONGEST_LAG:
+        raise CannotFit(f"The report lag must be from 1 to {LONGEST_LAG} weeks.")
     if settings.train_years is not None and settings.train_years < 1:
         raise CannotFit("Train on at least 1 year, or leave the number of years empty.")
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from modeling.flu.estimates import Estimates
 from modeling.flu.intervals import Spread, fit_spread
-from modeling.flu.panel import Panel, pick
+from modeling.flu.panel import YEAR, Panel, pick
 from modeling.flu.search_tasks import Scaling, Tasks, prepare
 from modeling.flu.series import days_apart, days_from_new_year, mean
 from modeling.flu.surges import USUAL_WEEKS, SearchRange, fit_search_range
@@ -30,17 +30,24 @@ Fitted = tuple[Regression, np.ndarray]
 @dataclass(frozen=True)
 class PlaceByPlace:
     regressions: list[Regression]
+    centres: np.ndarray
+    widths: np.ndarray
 
     def predict(self, x: np.ndarray) -> np.ndarray:
-        return np.hstack([one.predict(x[:, [place]]) for place, one in enumerate(self.regressions)])
+        scores = [one.predict(x[:, [place]]) for place, one in enumerate(self.regressions)]
+        return self.centres + self.widths * np.hstack(scores)
 
 
 def place_by_place(regress: Callable[[Tasks], Fitted], tasks: Tasks, progress: Progress) -> Fitted:
-    fits = []
+    """A single-task model: the same regression, fitted to each place alone."""
+    regressions, held_out = [], np.empty(tasks.y.shape)
+    centres, widths = np.empty((2, len(tasks.places)))
     for place, name in enumerate(tasks.places):
         progress(place / len(tasks.places), f"Fitting {name}")
-        fits.append(regress(tasks.alone(place)))
-    return PlaceByPlace([one for one, _ in fits]), np.hstack([held_out for _, held_out in fits])
+        task, centres[place], widths[place] = tasks.alone(place)
+        regression, held_out[:, [place]] = regress(task)
+        regressions.append(regression)
+    return PlaceByPlace(regressions, centres, widths), centres + widths * held_out
 
 
 @dataclass(frozen=True)
@@ -75,6 +82,7 @@ class SearchModel:
     range: SearchRange
     spread: Spread
     place_errors: np.ndarray
+    """Each place's error as a multiple of the typical one, more where it has few reports."""
     usual: UsualSeason
 
     def relative_roots(self, known: Panel, weeks: int) -> np.ndarray:
@@ -111,6 +119,8 @@ def calibrate(
     sizes, weeks = np.nan_to_num(mean(np.abs(errors))), seen.sum(axis=0)
     typical = np.abs(errors[seen]).mean() + 1e-6
     place_errors = (sizes * weeks + typical * 13) / (weeks + 13) / typical
+    # Errors within one season understate those in the next, unless there are several to compare.
+    errors *= 1 + 0.4 * (YEAR / len(errors)) ** 2
     spread = fit_spread(errors[seen], _signs(roots, place_errors)[seen], TYPICAL_ERROR)
     return SearchModel(
         places=tasks.places,
@@ -118,7 +128,7 @@ def calibrate(
         regression=regression,
         range=fit_search_range(train),
         spread=spread,
-        place_errors=place_errors,
+        place_errors=place_errors * (1 + 3 / weeks),
         usual=UsualSeason(train.places, days_from_new_year(train.weeks), train.ili),
     )
 

@@ -35,6 +35,12 @@ class Scaling:
     def target(self, ili: np.ndarray) -> np.ndarray:
         return (np.sqrt(ili) / self.level - 1) / self.swing
 
+    def searches(self, inputs: np.ndarray) -> np.ndarray:
+        return np.nan_to_num(self.centre + inputs * self.width) ** 2
+
+    def ili(self, target: np.ndarray) -> np.ndarray:
+        return ((1 + target * self.swing) * self.level) ** 2
+
     def relative_root(self, target: np.ndarray) -> np.ndarray:
         """√ILI as a multiple of the place's level, kept clear of zero."""
         return (1 + target * self.swing).clip(min=0.1)
@@ -43,10 +49,8 @@ class Scaling:
 @dataclass(frozen=True)
 class Tasks:
     places: list[str]
-    searches: np.ndarray
-    """(weeks, places, queries)"""
     x: np.ndarray
-    """The same as standard scores."""
+    """(weeks, places, queries), as standard scores."""
     y: np.ndarray
     """(weeks, places), NaN where the report or the searches are missing."""
     scaling: Scaling
@@ -66,10 +70,16 @@ class Tasks:
         length = int(np.clip(len(self.y) // 26, 2, 8))
         return np.arange(len(self.y))[::-1] // length % 5 == 0
 
-    def alone(self, place: int) -> "Tasks":
-        one = slice(place, place + 1)
-        searches, x, y = self.searches[:, one], self.x[:, one], self.y[:, one]
-        return replace(self, places=self.places[one], searches=searches, x=x, y=y)
+    def alone(self, place: int) -> tuple["Tasks", float, float]:
+        """One place, with y less its own mean and over its own deviation, and those two. It then
+        owes nothing to the other places' reports.
+        """
+        y = self.y[:, [place]]
+        centre, width = float(np.nanmean(y)), max(float(np.nanstd(y)), 1e-3)
+        one = replace(
+            self, places=[self.places[place]], x=self.x[:, [place]], y=(y - centre) / width
+        )
+        return one, centre, width
 
     def correlated_queries(self) -> np.ndarray:
         """The queries that pass the correlation filter in every place that has them. If those
@@ -110,7 +120,7 @@ def prepare(train: Panel) -> Tasks:
     swing = max(float(np.nanstd(np.sqrt(ili) / level)), 0.01)
     scaling = Scaling(centre, width, level, swing)
     names = [train.places[place] for place in places]
-    return Tasks(names, searches, scaling.inputs(searches), scaling.target(ili), scaling)
+    return Tasks(names, scaling.inputs(searches), scaling.target(ili), scaling)
 
 
 def _levels(roots: np.ndarray) -> np.ndarray:
@@ -119,4 +129,6 @@ def _levels(roots: np.ndarray) -> np.ndarray:
     for _ in range(5):
         curve = mean(roots / level, axis=1)[:, None]
         level = mean(roots) / mean(np.where(np.isnan(roots), np.nan, curve / mean(curve)))
-    return level
+    # A few weeks say little about a whole year, so they are drawn some way towards the others.
+    towards = np.log(np.median(level) / level).clip(-0.4, 0.4)
+    return level * np.exp(towards * np.exp(-(~np.isnan(roots)).sum(axis=0) / 13))

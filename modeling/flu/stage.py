@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modeling.flu.clues import OPT, Clues
+from modeling.flu.clues import Clues
 from modeling.flu.intervals import Spread, fit_spread
 from modeling.flu.series import ratio
 from modeling.flu.solvers.robust import Waves, draw_waves, huber_ridge
@@ -28,15 +28,16 @@ class Stage:
     shared: float
     """How much of the other places' mean error a place shares."""
 
-    def roots(self, clues: Clues) -> np.ndarray:
+    def roots(self, clues: Clues, age: int) -> np.ndarray:
         """(weeks, places, LEVELS): √ILI in each place's unit, NaN where a clue is missing."""
         x = _design(clues, self.searches).clip(*self.bounds)
         change = x @ self.slopes
         if self.curve:
             waves, heights = self.curve
             change += waves(x) @ heights
-        middle = (clues.anchor + change).clip(min=0.1 * clues.anchor.clip(max=1))
-        return middle[..., None] + self.spread.offsets(_signs(clues, change))
+        middle = (clues.anchor + change).clip(min=0.3 * clues.anchor.clip(max=1))
+        widen = (age / self.age) ** 0.25
+        return middle[..., None] + widen * self.spread.offsets(_signs(clues, change))
 
 
 def fit_stage(
@@ -59,7 +60,7 @@ def fit_stage(
     slopes, curve = regress(slice(None), steps=5), None
     if curved:
         waves = draw_waves(x, seed)
-        curve = waves, huber_ridge(waves(x), y - x @ slopes, weights, OPT.get("cp", 2), 0.05, 2)
+        curve = waves, huber_ridge(waves(x), y - x @ slopes, weights, 1.5, 0.05, 2)
 
     # Intervals come from the errors on stretches of weeks that the fit did not see.
     fold = (week * FOLDS // weeks)[np.nonzero(rows)[0]]

@@ -6,8 +6,8 @@ import numpy as np
 
 from modeling.flu.baskets import Baskets, fit_baskets
 from modeling.flu.catalog import Settings
-from modeling.flu.clues import OPT, Clues, Record
-from modeling.flu.estimates import LEVELS, Estimates
+from modeling.flu.clues import Clues, Record
+from modeling.flu.estimates import SIDES, Estimates
 from modeling.flu.models import last_week
 from modeling.flu.panel import YEAR, Panel
 from modeling.flu.series import ages, mean
@@ -17,6 +17,7 @@ from modeling.progress import Progress
 
 LATENESS = (0, 1, 3, 7, 20)
 """There is a stage for a report that is on time, and for one that is this many weeks late."""
+LOWEST_ROOT = 0.01
 MOST_ROWS = 12_000
 MOST_LATE_ROWS = 2_000
 
@@ -27,48 +28,57 @@ class Blend:
     """Serves where there is too little history to learn from, or no report to start from."""
     baskets: Baskets
     range: SearchRange
-    stages: list[Stage]
+    plain: list[Stage]
+    """The stages that read reports alone."""
+    informed: list[Stage]
 
     def predict(self, known: Panel) -> Estimates:
         baseline = self.baseline.predict(known)
-        age = ages(known.ili)[-1]
-        if not self.stages or np.isinf(age).all():
+        if not self.plain:
             return baseline
         record = Record(known, self.baskets.indices(known))
+        unusual = self.range.unusual(known)
         quantiles, used = baseline.quantiles, baseline.searches_used
-        freshest = np.full(len(age), np.nan)
-        for weeks in np.unique(age[np.isfinite(age)]).astype(int):
-            clues = record.clues(np.array([len(known.weeks) - 1]), weeks)
-            roots, searched, shared = self._roots(clues, weeks)
-            # What fresher reports have changed elsewhere has partly happened here too.
-            news = np.nan_to_num(mean(freshest / clues.unit[0] - roots[:, 0]))
-            roots = (roots + shared * news * OPT.get("news", 1)).clip(
-                min=0.1 * roots[:, :1].clip(max=roots.clip(min=0))
-            )
-            roots *= clues.unit.T
-            served = age == weeks
+        place_ages = ages(known.ili)[-1]
+        fresher = np.full(len(known.places), np.nan)
+        for age in np.unique(place_ages[np.isfinite(place_ages)]).astype(int):
+            clues = record.clues(np.array([len(known.weeks) - 1]), age)
+            roots, searched = self._roots(clues, age, unusual, fresher)
+            served = place_ages == age
             quantiles[served], used[served] = roots[served] ** 2, searched[served]
-            freshest[served] = roots[served, 0]
-        return Estimates(quantiles, used, used & self.range.unusual(known))
+            fresher[served] = roots[served, 0]
+        return Estimates(quantiles, used, used & unusual)
 
-    def _roots(self, clues: Clues, age: int) -> tuple[np.ndarray, np.ndarray, float]:
-        """Every place's quantiles from its report of one age, and whether searches informed them."""
-        plain = self._nearest(age, searches=False)
-        assert plain
-        roots = plain.roots(clues)[0]
+    def _roots(
+        self, clues: Clues, age: int, unusual: np.ndarray, fresher: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Quantiles of √ILI from each place's report of one age, and whether searches informed
+        them. `fresher` holds the estimates of the places that have a newer report.
+        """
+        stage = plain = _nearest(self.plain, age)
+        [roots] = plain.roots(clues, age)
         searched = np.zeros(len(roots), bool)
-        if full := self._nearest(age, searches=True):
-            informed = full.roots(clues)[0]
+        if self.informed:
+            stage = _nearest(self.informed, age)
+            [informed] = stage.roots(clues, age)
             searched = ~np.isnan(informed[:, 0])
             # Searches that cover less than a year can't have taught it the seasons.
-            share = min(full.weeks / min(plain.weeks, YEAR), 1)
-            roots[searched] += share * (informed - roots)[searched]
-        widen = (age / plain.age) ** 0.25
-        return roots[:, :1] + widen * (roots - roots[:, :1]), searched, plain.shared
+            trust = min(stage.weeks / min(plain.weeks, YEAR), 1) * np.where(unusual, 0.5, 1)
+            mixed = roots + trust[:, None] * (informed - roots)
+            # A surge may be news or a real wave, and the intervals allow for both.
+            mixed[unusual] = np.where(SIDES == 0, mixed, _outer(roots, informed))[unusual]
+            roots[searched] = mixed[searched]
+        # What newer reports have revealed elsewhere has partly happened here too.
+        roots += stage.shared * np.nan_to_num(mean(fresher / clues.unit[0] - roots[:, 0]))
+        return roots.clip(min=LOWEST_ROOT) * clues.unit.T, searched
 
-    def _nearest(self, age: int, searches: bool) -> Stage | None:
-        stages = [stage for stage in self.stages if stage.searches == searches]
-        return min(stages, key=lambda stage: abs(np.log(stage.age / age)), default=None)
+
+def _nearest(stages: list[Stage], age: int) -> Stage:
+    return min(stages, key=lambda stage: abs(np.log(stage.age / age)))
+
+
+def _outer(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return SIDES * np.maximum(SIDES * first, SIDES * second)
 
 
 def fit(train: Panel, settings: Settings, progress: Progress) -> Blend:
@@ -76,7 +86,7 @@ def fit(train: Panel, settings: Settings, progress: Progress) -> Blend:
     record = Record(train, baskets.indices(train))
     reported = ~np.isnan(train.ili)
     searched = reported & ~np.isnan(record.index).all(axis=2)
-    stages = []
+    stages: dict[bool, list[Stage]] = {False: [], True: []}
     for done, late in enumerate(LATENESS):
         progress(done / len(LATENESS), "Learning how ILI moves from one report to the next")
         age = settings.report_lag + late
@@ -84,9 +94,9 @@ def fit(train: Panel, settings: Settings, progress: Progress) -> Blend:
             weeks = _thinned(usable[age:], MOST_LATE_ROWS if late else MOST_ROWS) + age
             clues = record.clues(weeks, age)
             if stage := fit_stage(clues, train.ili[weeks], age, searches, not late, settings.seed):
-                stages.append(stage)
+                stages[searches].append(stage)
     baseline = last_week.fit(train, settings, progress)
-    return Blend(baseline, baskets, fit_search_range(train), stages)
+    return Blend(baseline, baskets, fit_search_range(train), stages[False], stages[True])
 
 
 def _thinned(usable: np.ndarray, most_rows: int) -> np.ndarray:

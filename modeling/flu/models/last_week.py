@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from modeling.flu.catalog import Settings
-from modeling.flu.estimates import Estimates
+from modeling.flu.estimates import SIDES, Estimates
 from modeling.flu.intervals import Spread, fit_spread
 from modeling.flu.panel import YEAR, Panel
 from modeling.flu.series import ages, carry_forward, shift, smooth
@@ -31,7 +31,7 @@ class LastWeek:
         signs = _signs(np.log(known.ili))[-1]
         offsets = np.stack([spread.offsets(signs) for spread in self.spreads])
         # An older report never gives a narrower interval.
-        offsets = np.sign(offsets) * np.maximum.accumulate(np.abs(offsets))
+        offsets = SIDES * np.maximum.accumulate(np.abs(offsets))
         own = offsets[age.clip(1, OLDEST).astype(int) - 1, np.arange(len(age))]
         quantiles = newest[:, None] * np.exp(own)
         others = np.median(newest[reported]) if reported.any() else self.typical

@@ -71,10 +71,11 @@ def solve(
     x = np.where(np.isnan(y)[..., None], np.nan, tasks.x[..., queries][weeks])
     x_mean, y_mean = np.nan_to_num(mean(x)), np.nan_to_num(mean(y))
     x, y = np.nan_to_num(x - x_mean).transpose(1, 2, 0), np.nan_to_num(y - y_mean).T
-    rows = max(tasks.seen[weeks].sum(axis=0).max(), 1)
+    # Each task's error is a mean, or the penalty would flatten any place with few reports.
+    rows = tasks.seen[weeks].sum(axis=0).clip(min=1)[:, None]
     moments = (x @ y[..., None])[..., 0] / rows
     # A query's weights have a norm that grows with the root of the number of tasks.
-    grid = group_net(x @ x.mT / rows, moments, lasso * np.sqrt(len(y)), ridge)
+    grid = group_net(x @ x.mT / rows[..., None], moments, lasso * np.sqrt(len(y)), ridge)
     return [
         Linear(queries, weights, y_mean - (x_mean * weights).sum(axis=1))
         for weights in np.moveaxis(grid, 2, 0)

@@ -10,8 +10,15 @@ from modeling.flu.panel import Panel
 from modeling.flu.search_model import Fitted, SearchModel, fit_search_model
 from modeling.flu.search_tasks import Tasks
 from modeling.flu.solvers.gaussian_process import learn_kernel
-from modeling.flu.solvers.posterior import Posterior, condition
+from modeling.flu.solvers.posterior import Points, Posterior, condition
 from modeling.progress import Progress
+
+ERA_WEEKS = 26
+"""Habits of searching change, so eras count for less as they recede. The newest is era 0."""
+STEPS = 8
+PULL = 15.0
+"""Firm, because weeks are not independent: left alone, the likelihood fits each past season's
+quirks and does worse on the next."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +28,8 @@ class Process:
 
     def predict(self, x: np.ndarray) -> np.ndarray:
         week, place = np.indices(x.shape[:2]).reshape(2, -1)
-        return self.posterior.mean(inputs(x, self.queries)[week, place], place).reshape(x.shape[:2])
+        points = Points(inputs(x, self.queries)[week, place], place, era=np.zeros_like(week))
+        return self.posterior.mean(points).reshape(x.shape[:2])
 
 
 def fit(train: Panel, settings: Settings, progress: Progress) -> SearchModel:
@@ -37,10 +45,11 @@ def regress_on(
     tasks: Tasks, queries: np.ndarray, clusters: list[np.ndarray] | None = None
 ) -> Fitted:
     week, place = np.nonzero(tasks.seen)
-    x, y = inputs(tasks.x, queries)[week, place], tasks.y[week, place]
-    kernel = learn_kernel(x, y, place, week, clusters)
+    points = Points(inputs(tasks.x, queries)[week, place], place, (week.max() - week) // ERA_WEEKS)
+    y = tasks.y[week, place]
+    kernel = learn_kernel(points, y, week, STEPS, PULL, clusters)
     held_out = np.full(tasks.y.shape, np.nan)
-    posterior, held_out[week, place] = condition(kernel, x, y, place, week, tasks.folds[week])
+    posterior, held_out[week, place] = condition(kernel, points, y, week, tasks.folds[week])
     return Process(queries, posterior), held_out
 
 

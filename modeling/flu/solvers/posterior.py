@@ -10,46 +10,55 @@ MOST_EXACT_ROWS = 4000
 
 
 @dataclass(frozen=True)
+class Points:
+    x: np.ndarray
+    task: np.ndarray
+    era: np.ndarray
+    """The function may drift from one era to the next."""
+
+    def __getitem__(self, rows: np.ndarray) -> "Points":
+        return Points(self.x[rows], self.task[rows], self.era[rows])
+
+
+@dataclass(frozen=True)
 class Kernel:
+    """tasks[t, t′] × exp(−|era − era′| / memory) × Σ scale × exp(−‖x − x′‖² / 2 length²)"""
+
     clusters: list[np.ndarray]
     """The input columns of each squared-exponential term."""
     lengths: np.ndarray
     scales: np.ndarray
     tasks: np.ndarray
+    memory: float
     noise: np.ndarray
+    """Each task's noise variance."""
 
-    def between(
-        self, x: np.ndarray, task: np.ndarray, other_x: np.ndarray, other_task: np.ndarray
-    ) -> np.ndarray:
-        total = np.zeros((len(x), len(other_x)))
+    def between(self, first: Points, second: Points) -> np.ndarray:
+        total = np.zeros((len(first.x), len(second.x)))
         for columns, length, scale in zip(self.clusters, self.lengths, self.scales, strict=True):
-            left, right = x[:, columns] / length, other_x[:, columns] / length
+            left, right = first.x[:, columns] / length, second.x[:, columns] / length
             term = left @ right.T
             term -= (left**2).sum(axis=1)[:, None] / 2 - np.log(scale)
             term -= (right**2).sum(axis=1) / 2
             total += np.exp(term, out=term)
-        total *= self.tasks[task][:, other_task]
+        eras = np.arange(first.era.max() + 1)[:, None]
+        total *= np.exp(-np.abs(eras - second.era) / self.memory)[first.era]
+        total *= self.tasks[:, second.task][first.task]
         return total
 
 
 @dataclass(frozen=True)
 class Posterior:
     kernel: Kernel
-    x: np.ndarray
-    task: np.ndarray
+    points: Points
     weights: np.ndarray
 
-    def mean(self, x: np.ndarray, task: np.ndarray) -> np.ndarray:
-        return self.kernel.between(x, task, self.x, self.task) @ self.weights
+    def mean(self, points: Points) -> np.ndarray:
+        return self.kernel.between(points, self.points) @ self.weights
 
 
 def condition(
-    kernel: Kernel,
-    x: np.ndarray,
-    y: np.ndarray,
-    task: np.ndarray,
-    week: np.ndarray,
-    fold: np.ndarray,
+    kernel: Kernel, points: Points, y: np.ndarray, week: np.ndarray, fold: np.ndarray
 ) -> tuple[Posterior, np.ndarray]:
     """The posterior, and each row's estimate from the rows outside its fold.
 
@@ -58,9 +67,9 @@ def condition(
     """
     sets = -(-len(y) // MOST_EXACT_ROWS)
     weights, held_out = np.zeros((2, len(y)))
-    for rows in np.array_split(np.lexsort((week, week % sets)), sets):
-        covariance = kernel.between(x[rows], task[rows], x[rows], task[rows])
-        covariance[np.diag_indices(len(rows))] += kernel.noise[task[rows]]
+    for rows in np.array_split(deal(week, sets), sets):
+        covariance = kernel.between(points[rows], points[rows])
+        covariance[np.diag_indices(len(rows))] += kernel.noise[points.task[rows]]
         factor = cho_factor(covariance.T, lower=True, overwrite_a=True, check_finite=False)
         solved = cho_solve(factor, y[rows], check_finite=False)
         weights[rows] = solved / sets
@@ -71,4 +80,9 @@ def condition(
             block = inverse[np.ix_(inside, inside)]
             errors = solve(block, solved[inside], lower=True, assume_a="pos")
             held_out[rows[inside]] = y[rows[inside]] - errors
-    return Posterior(kernel, x, task, weights), held_out
+    return Posterior(kernel, points, weights), held_out
+
+
+def deal(week: np.ndarray, hands: int) -> np.ndarray:
+    """Row numbers, in an order whose equal parts each hold every so-manieth week."""
+    return np.lexsort((week, week % hands))
