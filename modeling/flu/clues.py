@@ -58,9 +58,7 @@ class Record:
         self.trends = [smooth(root, memory) for memory in (2, 8)]
         step = (root - shift(root, 1)) / self.unit
         jolt = np.abs(step - 0.3 * shift(step, 1))
-        self.noise, self.recent_noise = (
-            np.nan_to_num(smooth(jolt, memory), nan=TYPICAL_NOISE) for memory in (26, 3)
-        )
+        self.noise, self.recent_noise = smooth(jolt, 26), smooth(jolt, 3)
 
         level = np.log(panel.ili / self.unit**2 + 0.2)
         usual_step = in_earlier_years((level - shift(level, 1)).clip(-0.5, 0.5), days=9)
@@ -92,7 +90,7 @@ class Record:
         return Clues(
             unit=self.unit[then],
             anchor=self.anchor[then],
-            noise=self.noise[then],
+            noise=np.nan_to_num(self.noise[then], nan=TYPICAL_NOISE),
             reports=np.nan_to_num(self._from_reports(weeks, then)),
             searches=self._from_searches(weeks, age),
             unrest=np.nan_to_num(_columns(unrest)),
@@ -140,13 +138,14 @@ class Record:
         )
         # How far the anchor is from the ILI that such searches have lately gone with.
         searches = np.sqrt(self.index[weeks]) / self.unit[then, :, None]
-        gaps = [np.nan_to_num(searches * rate[then] - anchor) for rate in self.ili_per_search]
-        local = [rise, np.sqrt(now) - np.sqrt(before), np.nan_to_num(last_rise), *gaps]
+        gaps = [searches * rate[then] - anchor for rate in self.ili_per_search]
+        local = [rise, np.sqrt(now) - np.sqrt(before), last_rise, *gaps]
         overall = [_overall(clue) for clue in local]
         by_level = [rise * np.log(anchor), overall[0] * np.log(anchor)]
         # The bigger a jump in searches, the more of it is news and not illness.
         bend = 0.15 * age * anchor
-        return np.arcsinh(np.concatenate([*local, *overall, *by_level], axis=2) / bend) * bend
+        clues = np.arcsinh(np.concatenate([*local, *overall, *by_level], axis=2) / bend) * bend
+        return np.where(np.isnan(rise).any(axis=2, keepdims=True), np.nan, np.nan_to_num(clues))
 
 
 def _before(rows: np.ndarray, weeks: int) -> np.ndarray:

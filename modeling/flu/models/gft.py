@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
+from modeling.errors import CannotFit
 from modeling.flu.catalog import Settings
 from modeling.flu.panel import Panel
 from modeling.flu.search_model import Fitted, SearchModel, fit_search_model
@@ -34,6 +35,8 @@ class LogitLine:
 
 
 def fit(train: Panel, settings: Settings, progress: Progress) -> SearchModel:
+    if np.nanmax(train.ili) >= 100:
+        raise CannotFit("gft takes a percentage, and some reports are 100 or more. Use blend.")
     progress(0, "Ranking queries")
     return fit_search_model(train, regress)
 
@@ -41,7 +44,7 @@ def fit(train: Panel, settings: Settings, progress: Progress) -> SearchModel:
 def regress(tasks: Tasks) -> Fitted:
     """Rank queries one by one, then add them in turn and keep the best number."""
     searches = tasks.scaling.searches(tasks.x)
-    y = logit((tasks.scaling.ili(tasks.y) / 100).clip(max=0.999))[..., None]
+    y = logit(tasks.scaling.ili(tasks.y) / 100)[..., None]
     alone = correlation(_logit_share(searches, mean(searches)), y).mean(axis=0)
     ranked = np.argsort(-alone, kind="stable")[:MOST_QUERIES]
     totals = searches[..., ranked].cumsum(axis=2)
