@@ -175,5 +175,10 @@ class Dispatch(models.Model):
         return self.status == self.Status.OPEN
 
     @property
+    def draft_key(self) -> str:
+        """Names the draft of its result in a browser, which may serve other sites at this address."""
+        return f"visit-{self.pk}-{self.dispatched_at.timestamp():.0f}"
+
+    @property
     def is_overdue(self) -> bool:
         return self.is_open and self.due_on < timezone.localdate()

@@ -58,3 +58,7 @@ class VenueTrainer(Trainer):
             frames.insert(Rank, ranks)
             IssuedRanking.objects.filter(run__as_of=run.as_of, run__version=run.version).delete()
             issued.save()
+
+    @staticmethod
+    def withdraw() -> None:
+        Rank.objects.all().delete()

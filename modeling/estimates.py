@@ -38,6 +38,12 @@ class Estimate(models.Model):
         return frame.drop_duplicates(cls.KEY, keep="last")
 
     @classmethod
+    def withdraw(cls, which: Q | None = None) -> None:
+        """Take estimates out of use, by default all, and drop the replay."""
+        cls.objects.filter(which or Q(), current=True, replayed=False).update(current=False)
+        cls.objects.filter(replayed=True).delete()
+
+    @classmethod
     def publish(
         cls, run: Run, issued: pd.DataFrame, replay: pd.DataFrame, place_ids: dict[str, int]
     ) -> None:
@@ -46,7 +52,10 @@ class Estimate(models.Model):
             rows[rows.location.isin(place_ids)].assign(place_id=lambda r: r.location.map(place_ids))
             for rows in (issued, issued[:0] if replay.empty else replay)
         )
-        standing = frames.select(cls.objects.filter(current=True, replayed=False), ["id", *cls.KEY])
+        standing = frames.select(
+            cls.objects.filter(current=True, replayed=False, run__as_of__lte=run.as_of),
+            ["id", *cls.KEY],
+        )
 
         def keys(frame: pd.DataFrame) -> pd.MultiIndex:
             return pd.MultiIndex.from_frame(frame[cls.KEY])
@@ -55,7 +64,8 @@ class Estimate(models.Model):
         replay = replay[~keys(replay).isin(keys(standing)) & ~keys(replay).isin(keys(issued))]
         with transaction.atomic():
             frames.update(cls, superseded)
-            cls.objects.filter(replayed=True).delete()
+            # What rested on data that has been undone.
+            cls.withdraw(~Q(place_id__in=place_ids.values()) | Q(run__as_of__gt=run.as_of))
             frames.insert(cls, issued.assign(run_id=run.pk))
             frames.insert(cls, replay.assign(run_id=run.pk, replayed=True))
 

@@ -72,6 +72,11 @@ class Trainer(ABC):
     def publish(self, estimator: Any, replay: pd.DataFrame, run: "Run") -> None:
         """Store the current estimates, in one step. The replay is empty for the baseline."""
 
+    @staticmethod
+    @abstractmethod
+    def withdraw() -> None:
+        """Take the estimates out of use, since their data is gone."""
+
     def describe(self, estimator: Any, settings: Settings, progress: Progress) -> dict[str, Any]:
         """Anything else that the job's pages show about a version, as JSON."""
         return {}

@@ -134,7 +134,7 @@ def refresh(run: Run, progress: Progress) -> None:
     try:
         outcome = publish(run, progress)
     except CannotFit as error:
-        if run.version and not isinstance(error, NoData):
+        if run.version:
             raise
         outcome = f"No estimates yet. {error}"  # too little data even for the baseline
     finally:  # a measurement raises its alert even if no model runs
@@ -146,7 +146,12 @@ def refresh(run: Run, progress: Progress) -> None:
 
 def publish(run: Run, progress: Progress) -> str:
     progress(0.05, "Reading the data")
-    trainer: Trainer = import_string(run.recipe.trainer)(run.version.choices if run.version else {})
+    kind: type[Trainer] = import_string(run.recipe.trainer)
+    try:
+        trainer = kind(run.version.choices if run.version else {})
+    except NoData as error:
+        kind.withdraw()
+        return str(error)
     estimator, replay = serving_model(run, trainer, within(progress, 0.3, 0.5))
     progress(0.5, "Estimating")
     run.as_of = trainer.as_of

@@ -12,6 +12,7 @@ document.addEventListener("change", ({ target }) => {
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
+  if (event.defaultPrevented) return;
   const repeated = form.ariaBusy === "true";
   if (repeated || (form.dataset.confirm && !confirm(form.dataset.confirm))) {
     event.preventDefault();

@@ -1,19 +1,35 @@
-from datetime import date, timedelta
+"""Which day a job's pages and runs are set on."""
+
+from datetime import date, datetime, timedelta
 
 from django import forms
 from django.conf import settings
 from django.core.validators import MinValueValidator
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
 from surveillance.forms import cleaned
 
+Newest = tuple[date, datetime] | None
+"""The last day of some data, and when it was loaded."""
 
-def as_of(*last_days: date | None) -> date:
-    """A job's present: today or, when its data is historical, the last day of that data."""
+
+def newest(imported: QuerySet, day: str = "last_day") -> Newest:
+    return imported.order_by(f"-{day}").values_list(day, "batch__published_at").first()
+
+
+def as_of(*data: Newest) -> date:
+    """Today or, if the data was already historical when it was loaded, its last day.
+
+    Data that was current and has only gone stale doesn't turn the clock back.
+    """
     today = timezone.localdate()
-    last = max(filter(None, last_days), default=today)
-    return last if today - last > timedelta(days=settings.HISTORICAL_AFTER_DAYS) else today
+    if not (latest := max(filter(None, data), default=None)):
+        return today
+    last_day, loaded_at = latest
+    age = timezone.localdate(loaded_at) - last_day
+    return last_day if age >= timedelta(days=settings.HISTORICAL_AFTER_DAYS) else today
 
 
 class AsOfForm(forms.Form):

@@ -9,12 +9,14 @@ from surveillance.errors import Declined
 MOST_TERMS = 20_000
 
 
-class Renderer(DjangoTemplates):
-    form_template_name = "django/forms/div.html"
+class BoundField(forms.BoundField):
+    def __init__(self, form: forms.BaseForm, field: forms.Field, name: str) -> None:
+        field.label_suffix = ""  # no colon
+        super().__init__(form, field, name)
 
-    class bound_field_class(forms.BoundField):  # noqa: N801 (Django's name for it)
-        def label_tag(self, *args: object, **options: object) -> str:  # type: ignore[override]
-            return super().label_tag(label_suffix="")
+
+class Renderer(DjangoTemplates):
+    bound_field_class = BoundField
 
 
 class Terms(forms.CharField):

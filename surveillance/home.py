@@ -1,6 +1,8 @@
 """The home folder, which holds all state unless the operator supplies servers."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.conf import settings
@@ -8,7 +10,11 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from django.utils import timezone
+from filelock import FileLock, Timeout
+
+from surveillance.backups import back_up
+from surveillance.errors import Declined
 
 
 def prepare_home() -> None:
@@ -20,12 +26,25 @@ def prepare_home() -> None:
                 settings.SECRET_KEY = kept_secret(settings.SECRET_KEY_FILE, 48)
             executor = MigrationExecutor(connection)
             if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                if executor.loader.applied_migrations and connection.vendor == "sqlite":
+                    (folder := settings.HOME / "before-upgrade").mkdir(exist_ok=True)
+                    back_up(folder / f"{timezone.localtime():%Y-%m-%d-%H%M%S}.sqlite3")
                 call_command("migrate", verbosity=0, skip_checks=True)
     except OSError as error:
         raise ImproperlyConfigured(
             f"Can't use {settings.HOME} ({error.strerror}). "
             "Set BELLWETHER_HOME to a folder that you can write to."
         ) from error
+
+
+@contextmanager
+def sole_use() -> Iterator[None]:
+    """Held by `serve`, and by whatever must not run beside it."""
+    try:
+        with FileLock(settings.HOME / "serve.lock", blocking=False):
+            yield
+    except Timeout:
+        raise Declined(f"Bellwether is running from {settings.HOME}. Stop it first.") from None
 
 
 def kept_secret(path: Path, random_bytes: int) -> str:

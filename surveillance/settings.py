@@ -44,7 +44,7 @@ USE_TZ = True
 USE_I18N = False
 FORMAT_MODULE_PATH = "surveillance.formats"
 
-# Data that ends longer ago than this is a replay of history, shown as of its own last day.
+# Data that is this old when it is loaded is history, and is shown as of its own last day.
 HISTORICAL_AFTER_DAYS = 0 if DEMO else 90
 RUN_TIME_LIMIT_SECONDS = 60 * env.int("BELLWETHER_RUN_MINUTES", default=120)
 
@@ -168,6 +168,7 @@ AXES_VERBOSE = False
 
 if EMAIL_URL:
     vars().update(env.email_url_config(EMAIL_URL))
+WEBHOOK_HOSTS = env.list("BELLWETHER_WEBHOOK_HOSTS", default=[])
 EMAIL_TIMEOUT = 30
 DEFAULT_FROM_EMAIL = env.str("BELLWETHER_EMAIL_FROM", default="bellwether@localhost")
 

@@ -1,7 +1,7 @@
 """Unhealthy is the EPA's word, from the worst monitor. Elevated is high for that city."""
 
 from collections.abc import Callable, Iterator
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import partial
 from urllib.parse import urlencode
 
@@ -22,21 +22,26 @@ LIKELY = 0.5
 
 
 def watches(
-    levels: Callable[[pd.DataFrame], pd.Series], explain: Callable[[Conditions, pd.Timestamp], str]
+    levels: Callable[[pd.DataFrame], pd.Series],
+    explain: Callable[[Conditions, pd.Timestamp], str],
+    forgets: bool = False,
 ) -> Iterator[Watch]:
+    """A rule that `forgets` rests on predictions, whose replay reaches back only a year."""
     as_of = measurements.present()
     first = measurements.MONITORS.releases().aggregate(day=Min("first_day", default=as_of))["day"]
     for city in measurements.cities():
         for cell in conditions([city], as_of, days=max((as_of - first).days, 0) + 1)[0]:
             page = reverse("air-city", args=[city.pk])
+            judged = levels(cell.days).dropna()
             yield Watch(
                 subject=subject(cell),
                 title=f"{cell.name} in {city}",
                 url=f"{page}?{urlencode({'pollutant': cell.pollutant})}",
                 as_of=as_of,
-                levels=levels(cell.days).dropna(),
+                levels=judged,
                 explain=partial(explain, cell),
                 place=city,
+                since=judged.index[0].date() if len(judged) and forgets else date.min,
             )
 
 
@@ -104,7 +109,7 @@ UNHEALTHY_AIR = air_rule(
 ELEVATED_AIR = air_rule(
     "air-elevated",
     "Air elevated for its city",
-    watches=partial(watches, elevated_levels, explain_elevated),
+    watches=partial(watches, elevated_levels, explain_elevated, forgets=True),
     level_names=("Elevated for this city",),
     urgent=False,
 )

@@ -85,4 +85,5 @@ def of_concern(grid: list[list[Conditions]]) -> dict[str, list[Conditions]]:
         "unhealthy": sorted(unhealthy, key=lambda cell: -cell.reading["aqi"]),
         "elevated": [cell for cell in predicted if cell.prediction["elevated"]],
         "predicted": predicted,
+        "measured": [cell for cell in cells if cell.reading],
     }

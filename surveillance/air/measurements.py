@@ -43,7 +43,7 @@ WEATHER = SeriesStore("weather", Series.Resolution.DAY, places.city, long_weathe
 
 
 def present() -> date:
-    return clock.as_of(MONITORS.last_day(), WEATHER.last_day(), DAILY.last_day())
+    return clock.as_of(*(clock.newest(store.releases()) for store in (MONITORS, WEATHER, DAILY)))
 
 
 def cities() -> list[Place]:

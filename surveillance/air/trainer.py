@@ -83,3 +83,7 @@ class AirTrainer(Trainer):
                 rows = predict(fitted, self.data, self.today, self.today)
                 issued.append(rows.assign(pollutant=pollutant, model=fitted.settings.model))
         Prediction.publish(run, pd.concat(issued), replay, self.place_ids)
+
+    @staticmethod
+    def withdraw() -> None:
+        Prediction.withdraw()

@@ -33,7 +33,14 @@ class EpisodeSerializer(serializers.ModelSerializer):
         model = Episode
         fields = [
             *("id", "rule", "location", "title", "level", "level_name", "reason"),
-            *("started_on", "ended_on", "acknowledged_by", "acknowledged_at", "events"),
+            *(
+                "started_on",
+                "ended_on",
+                "withdrawn",
+                "acknowledged_by",
+                "acknowledged_at",
+                "events",
+            ),
         ]
 
 

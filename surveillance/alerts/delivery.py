@@ -1,6 +1,6 @@
-"""Tells subscribers of events by email, once each, and tries again when that fails."""
+"""Tells subscribers of events, once each, and tries again when that fails."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 from celery import current_app
 from django.conf import settings
@@ -11,46 +11,29 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
-from surveillance.accounts.models import User
-from surveillance.accounts.roles import roles_with
-from surveillance.alerts.models import Delivery, Event, Subscription
-from surveillance.alerts.rules import Rule, rules
+from surveillance.alerts import subscriptions, webhooks
+from surveillance.alerts.models import Delivery, Event
 
 MAX_ATTEMPTS = 10
 FIRST_RETRY = timedelta(minutes=2)  # doubling each time, so the tries cover about 17 hours
 
 
-def subscriptions(user: User) -> dict[Rule, bool]:
-    chosen = dict(Subscription.objects.filter(user=user).values_list("rule_name", "wanted"))
-    return {rule: chosen.get(rule.name, rule.urgent) for rule in rules if user.can(rule.right)}
+def announce(events: list[Event], *, still_true_on: date | None) -> None:
+    """Save an episode's new events, and queue one message that says where it now stands.
 
-
-@transaction.atomic
-def subscribe(user: User, wanted: list[str]) -> None:
-    for rule in subscriptions(user):
-        Subscription.objects.update_or_create(
-            user=user, rule_name=rule.name, defaults={"wanted": rule.name in wanted}
-        )
-
-
-def subscribers(rule: Rule) -> list[User]:
-    chosen = dict(Subscription.objects.filter(rule_name=rule.name).values_list("user", "wanted"))
-    reachable = User.objects.filter(is_active=True, role__in=roles_with(rule.right))
-    return [user for user in reachable.exclude(email="") if chosen.get(user.pk, rule.urgent)]
-
-
-def announce(rule: Rule, events: list[Event]) -> None:
-    """Save events, and queue emails for those that are news by the real clock."""
-    Event.objects.bulk_create(events)
-    newest = {event.episode_id: event for event in events}  # one email says where things stand
-    news = [
-        event
-        for event in newest.values()
-        if timezone.localdate() - event.day <= rule.recent and settings.EMAIL_URL
+    History tells nobody, but those who heard of an episode always hear how it went on.
+    """
+    event = Event.objects.bulk_create(events)[-1]
+    episode = event.episode
+    is_news = still_true_on and timezone.localdate() - still_true_on <= episode.rule.recent
+    if not (is_news or Delivery.objects.filter(event__episode=episode).exists()):
+        return
+    deliveries = [
+        Delivery(event=event, user=each.user, webhook=each.webhook, secret=each.secret)
+        for each in subscriptions.matching(episode)
+        if each.webhook or (settings.EMAIL_URL and each.user.email)
     ]
-    if news:
-        users = subscribers(rule)
-        Delivery.objects.bulk_create(Delivery(event=e, user=u) for e in news for u in users)
+    if Delivery.objects.bulk_create(deliveries, ignore_conflicts=True):
         transaction.on_commit(
             lambda: current_app.send_task("surveillance.alerts.tasks.deliver_due"), robust=True
         )
@@ -58,7 +41,7 @@ def announce(rule: Rule, events: list[Event]) -> None:
 
 def deliver_due() -> None:
     due = Delivery.objects.filter(due_at__lte=timezone.now()).order_by("id")
-    for delivery in due.select_related("user", "event__episode"):
+    for delivery in due.select_related("user", "event__episode__place"):
         attempt(delivery)
 
 
@@ -69,13 +52,31 @@ def attempt(delivery: Delivery) -> None:
     unclaimed = this.filter(attempts=delivery.attempts, sent_at=None)
     if not unclaimed.update(attempts=F("attempts") + 1, due_at=next_try):
         return
-    event = delivery.event
-    link = settings.PUBLIC_URL and settings.PUBLIC_URL + reverse("alert", args=[event.episode_id])
-    body = render_to_string("alerts/email.txt", {"event": event, "link": link})
     try:
-        send_mail(" ".join(str(event).split()), body, None, [delivery.user.email])
+        send(delivery)
     except OSError as error:  # which SMTP errors are too
         gave_up = delivery.attempts + 1 >= MAX_ATTEMPTS
         this.update(error=str(error), due_at=None if gave_up else next_try)
     else:
         this.update(sent_at=timezone.now(), due_at=None, error="")
+
+
+def send(delivery: Delivery) -> None:
+    event, episode = delivery.event, delivery.event.episode
+    link = settings.PUBLIC_URL and settings.PUBLIC_URL + reverse("alert", args=[episode.pk])
+    if not delivery.webhook:
+        body = render_to_string("alerts/email.txt", {"event": event, "link": link})
+        send_mail(" ".join(str(event).split()), body, None, [delivery.user.email])
+        return
+    payload = {
+        "event_id": event.pk,
+        "event": event.kind,
+        "day": event.day,
+        "text": f"{event}. {event.message}",
+        "alert_id": episode.pk,
+        "rule": episode.rule_name,
+        "location": episode.place and episode.place.code,
+        "level": episode.level,
+        "url": link or None,
+    }
+    webhooks.post(delivery.webhook, delivery.secret, payload)

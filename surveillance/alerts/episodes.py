@@ -1,7 +1,7 @@
 """Brings the stored episodes into line with what the rules see. Doing it twice changes nothing."""
 
 from collections import defaultdict
-from datetime import date
+from datetime import date, timedelta
 
 import pandas as pd
 from django.db import transaction
@@ -13,7 +13,8 @@ from surveillance.alerts.models import Episode, Event
 from surveillance.alerts.rules import Rule, Watch, rules
 from surveillance.alerts.spans import Span, find_spans
 
-WITHDRAWN = "Withdrawn: newer or corrected data doesn't bear it out."
+WITHDRAWN = "Newer or corrected data doesn't bear it out."
+IN_LIVING_MEMORY = timedelta(days=90)
 
 
 def review_job(job: str, **_: object) -> None:
@@ -24,49 +25,44 @@ def review_job(job: str, **_: object) -> None:
 
 def review(rule: Rule) -> None:
     stored = defaultdict(list)
-    for episode in Episode.objects.filter(rule_name=rule.name).order_by("started_on", "id"):
+    for episode in Episode.objects.filter(rule_name=rule.name, withdrawn=False):
         stored[episode.subject].append(episode)
     for watch in rule.watches():
-        spans = find_spans(
-            watch.levels,
-            pd.Timestamp(watch.as_of),
-            calm_steps=rule.calm_steps,
-            silence=rule.silence,
-        )
-        reconcile(rule, watch, spans, stored.pop(watch.subject, []))
+        reconcile(rule, watch, stored.pop(watch.subject, []))
     for unwatched in stored.values():
-        with transaction.atomic():
-            delivery.announce(rule, withdraw(unwatched, timezone.localdate()))
+        withdraw(unwatched, timezone.localdate())
 
 
-@transaction.atomic
-def reconcile(rule: Rule, watch: Watch, spans: list[Span], stored: list[Episode]) -> None:
+def reconcile(rule: Rule, watch: Watch, stored: list[Episode]) -> None:
     """A span is the stored episode that it overlaps, so revised dates raise no second alert."""
-    pairs = []
-    unmatched = list(stored)
-    for span in reversed(spans):  # the newest first, so that an open episode stays the open one
-        episode = next((e for e in reversed(unmatched) if overlaps(e, span)), None)
+    spans = find_spans(
+        watch.levels,
+        pd.Timestamp(watch.as_of),
+        calm_steps=rule.calm_steps,
+        silence=rule.silence,
+        # What has been closed stays closed: trouble after that is news.
+        closings=sorted(pd.Timestamp(episode.ended_on) for episode in stored if episode.ended_on),
+    )
+    pairs, unmatched = [], list(stored)
+    for span in reversed(spans):  # both newest first, so that an open episode stays the open one
+        episode = next((each for each in unmatched if overlaps(each, span)), None)
         if episode:
             unmatched.remove(episode)
         pairs.append((span, episode))
-    watched_since = watch.levels.index.min().date() if len(watch.levels) else watch.as_of
-    unfounded = [e for e in unmatched if not e.ended_on or e.started_on >= watched_since]
-    events = withdraw(unfounded, watch.as_of)
-    for span, episode in reversed(pairs):
-        events += follow(rule, watch, span, episode)
-    delivery.announce(rule, events)
+    unfounded = [each for each in unmatched if not each.ended_on or watch.covers(each.started_on)]
+    with transaction.atomic():
+        withdraw(unfounded, watch.as_of)
+        for span, episode in reversed(pairs):
+            follow(rule, watch, span, episode)
 
 
 def overlaps(episode: Episode, span: Span) -> bool:
     if span.ended and episode.started_on >= span.ended.date():
         return False
-    if episode.ended_on and not span.ended:
-        # People have had the all-clear, so trouble on or after that day is a new episode.
-        return False
     return not episode.ended_on or episode.ended_on > span.started.date()
 
 
-def follow(rule: Rule, watch: Watch, span: Span, episode: Episode | None) -> list[Event]:
+def follow(rule: Rule, watch: Watch, span: Span, episode: Episode | None) -> None:
     """Record whatever the span shows that its episode doesn't yet."""
     episode = episode or Episode(
         rule_name=rule.name,
@@ -77,39 +73,48 @@ def follow(rule: Rule, watch: Watch, span: Span, episode: Episode | None) -> lis
         level=0,
         started_on=span.started.date(),
     )
-    changes = []
+    events, before = [], (episode.reason, episode.started_on)
+
+    def happen(kind: Event.Kind, day: pd.Timestamp, message: str = "") -> None:
+        message = message or watch.explain(day)
+        events.append(Event(episode=episode, kind=kind, day=day.date(), message=message))
+
     for day, level in span.rises:
         if level > episode.level:
-            kind = Event.Kind.ESCALATED if episode.level else Event.Kind.OPENED
-            episode.level, episode.reason = level, watch.explain(day)
-            episode.acknowledged_by = episode.acknowledged_at = None
-            changes.append(Event(kind=kind, day=day.date(), message=episode.reason))
+            happen(Event.Kind.ESCALATED if episode.level else Event.Kind.OPENED, day)
+            episode.level, episode.acknowledged_by, episode.acknowledged_at = level, None, None
+    if watch.covers(episode.started_on) or events:
+        if span.level < episode.level:
+            happen(Event.Kind.CORRECTED, span.worst_day)
+        # A measurement may have taken the place of the prediction that opened it.
+        episode.level, episode.reason = span.level, watch.explain(span.worst_day)
+        episode.started_on = min(episode.started_on, span.started.date())
     if span.ended and not episode.ended_on:
         episode.ended_on = span.ended.date()
         if span.fell_silent:
-            kind, message = Event.Kind.LAPSED, f"No data for {rule.silence.days} days."
+            happen(Event.Kind.LAPSED, span.ended, f"No data for {rule.silence.days} days.")
         else:
-            kind, message = Event.Kind.CLEARED, watch.explain(span.ended)
-        changes.append(Event(kind=kind, day=episode.ended_on, message=message))
-    if changes:
+            happen(Event.Kind.CLEARED, span.ended)
+    if events or (episode.reason, episode.started_on) != before:
         episode.save()
-    for event in changes:
-        event.episode = episode
-    return changes
+    if events:
+        delivery.announce(events, still_true_on=(span.ended or span.last_raised).date())
 
 
-def withdraw(episodes: list[Episode], as_of: date) -> list[Event]:
-    """Delete the episodes that nobody has acted on or heard of, and close the others."""
+@transaction.atomic
+def withdraw(episodes: list[Episode], as_of: date) -> None:
+    """Delete imported history that nobody has acted on. Mark the rest, since people saw it."""
+    if not episodes:
+        return
     these = Episode.objects.filter(pk__in=[episode.pk for episode in episodes])
-    these.filter(acknowledged_by=None).exclude(events__deliveries__isnull=False).delete()
-    events = []
-    for episode in these.open():
-        episode.ended_on = max(as_of, episode.started_on)
+    history = these.filter(started_on__lt=timezone.localdate() - IN_LIVING_MEMORY)
+    history.filter(acknowledged_by=None).exclude(events__deliveries__isnull=False).delete()
+    for episode in these:
+        day = max(as_of, episode.started_on)
+        episode.withdrawn, episode.ended_on = True, episode.ended_on or day
         episode.save()
-        events.append(
-            Event(episode=episode, kind=Event.Kind.LAPSED, day=episode.ended_on, message=WITHDRAWN)
-        )
-    return events
+        event = Event(episode=episode, kind=Event.Kind.WITHDRAWN, day=day, message=WITHDRAWN)
+        delivery.announce([event], still_true_on=None)
 
 
 @transaction.atomic

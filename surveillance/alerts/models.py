@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -28,6 +30,7 @@ class Episode(models.Model):
     reason = models.TextField(help_text="Why it reached that level.")
     started_on = models.DateField()
     ended_on = models.DateField(null=True)
+    withdrawn = models.BooleanField(default=False, help_text="Later data showed it to be wrong.")
     acknowledged_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
     acknowledged_at = models.DateTimeField(null=True)
 
@@ -65,7 +68,7 @@ class Episode(models.Model):
 
     @property
     def level_name(self) -> str:
-        return self.rule.level_names[self.level - 1]
+        return "Withdrawn" if self.withdrawn else self.rule.level_names[self.level - 1]
 
 
 class Event(models.Model):
@@ -74,8 +77,10 @@ class Event(models.Model):
     class Kind(models.TextChoices):
         OPENED = "opened", "Alert"
         ESCALATED = "escalated", "Worse"
+        CORRECTED = "corrected"
         CLEARED = "cleared", "All clear"
         LAPSED = "lapsed", "Closed"
+        WITHDRAWN = "withdrawn"
 
     episode = models.ForeignKey(Episode, models.CASCADE, related_name="events")
     kind = models.CharField(max_length=10, choices=Kind)
@@ -90,24 +95,29 @@ class Event(models.Model):
 
 
 class Subscription(models.Model):
-    """A user's choice about one rule's emails. With none, the rule's default holds."""
+    """Sends one rule's alerts, for one place or all, to a user's email address or a webhook."""
 
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="subscriptions")
     rule_name = models.CharField(max_length=30)
-    wanted = models.BooleanField()
+    place = models.ForeignKey(Place, models.PROTECT, null=True, blank=True, related_name="+")
+    webhook = models.URLField(max_length=500, blank=True, help_text="Leave it empty for email.")
+    secret = models.CharField(max_length=64, blank=True, help_text="Signs the webhook's requests.")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["user", "rule_name"], name="one_choice")]
+        ordering = ["id"]
 
     def __str__(self) -> str:
-        return f"{self.user}: {self.rule_name}"
+        way = f"to {urlsplit(self.webhook).hostname}" if self.webhook else "by email"
+        return f"{rules[self.rule_name].label}, {self.place or 'everywhere'}, {way}"
 
 
 class Delivery(models.Model):
-    """One email about one event. It is marked as sent only after the server has taken it."""
+    """One message about one event. It is marked as sent only after its server has taken it."""
 
     event = models.ForeignKey(Event, models.PROTECT, related_name="deliveries")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    webhook = models.URLField(max_length=500, blank=True, help_text="Empty for an email.")
+    secret = models.CharField(max_length=64, blank=True)
     due_at = models.DateTimeField(
         null=True, default=timezone.now, help_text="The next try; none once sent or given up."
     )
@@ -117,7 +127,9 @@ class Delivery(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["due_at"], condition=~Q(due_at=None), name="unsent")]
-        constraints = [models.UniqueConstraint(fields=["event", "user"], name="told_once")]
+        constraints = [
+            models.UniqueConstraint(fields=["event", "user", "webhook"], name="told_once")
+        ]
 
     def __str__(self) -> str:
         return f"{self.event} to {self.user}"

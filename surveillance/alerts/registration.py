@@ -3,6 +3,7 @@ from typing import Any
 
 import pandas as pd
 from django.db.models import F
+from django.db.models.signals import post_save
 
 from modeling import frames
 from modeling.signals import job_refreshed
@@ -11,28 +12,42 @@ from surveillance.accounts.roles import Right
 from surveillance.alerts.episodes import review_job
 from surveillance.alerts.models import Episode
 from surveillance.alerts.rules import rules
+from surveillance.alerts.subscriptions import subscribe_newcomer
 from surveillance.sources.datasets import Export, exports
 from surveillance.today.navigation import Section, sections
 from surveillance.today.panels import Panel, panels
 
-SHOWN_TODAY = 6
+SHOWN_TODAY = 3
 
 
 def open_alerts(user: User) -> dict[str, Any] | None:
     urgent = [rule.name for rule in rules if rule.urgent]
     episodes = Episode.objects.visible_to(user).open().filter(rule_name__in=urgent)
-    worst_first = episodes.order_by(F("acknowledged_at").asc(nulls_first=True), "-level", "id")
+    worst_first = episodes.order_by(
+        F("acknowledged_at").asc(nulls_first=True), "-level", "started_on", "id"
+    )
     shown = list(worst_first.select_related("acknowledged_by"))
     return {"episodes": shown[:SHOWN_TODAY], "count": len(shown)} if shown else None
 
 
 def export(source: str) -> Iterator[pd.DataFrame]:
     episodes = Episode.objects.annotate(location=F("place__code"))
-    columns = ["id", "rule_name", "location", "title", "level", "reason", "started_on", "ended_on"]
+    columns = [
+        "id",
+        "rule_name",
+        "location",
+        "title",
+        "level",
+        "reason",
+        "started_on",
+        "ended_on",
+        "withdrawn",
+    ]
     yield frames.select(episodes, columns).rename(columns={"rule_name": "rule"})
 
 
 job_refreshed.connect(review_job)
+post_save.connect(subscribe_newcomer, User)
 exports.register(Export("alerts", Right.SEE_SIGNALS, export, estimated=True))
 sections.register(Section("alerts", "Alerts", Right.SEE_SIGNALS, order=30))
 panels.register(Panel("alerts/panel.html", Right.SEE_SIGNALS, open_alerts, order=10))

@@ -22,6 +22,10 @@ class Watch:
     levels: pd.Series  # by date: 0 when all is well, then 1, 2, ...; absent when unknown
     explain: Callable[[pd.Timestamp], str]  # that date's figures, in a sentence
     place: Place | None = None
+    since: date = date.min  # it no longer looks further back than this
+
+    def covers(self, day: date) -> bool:
+        return day >= self.since
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class Rule:
     calm_steps: int  # so many calm dates in a row end an episode
     silence: timedelta  # and so does hearing nothing for this long
     recent: timedelta  # nobody is told of a change that is older than this
-    urgent: bool = True  # shown on Today, and on by default for everyone who may see it
+    urgent: bool = True  # shown on Today, and emailed to each new account that may see it
 
 
 rules = Registry[Rule]()

@@ -1,5 +1,7 @@
 """Finds episodes in a series of levels, so that a wobble around a threshold is one episode."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
@@ -18,16 +20,30 @@ class Span:
         return self.rises[0][0]
 
     @property
+    def worst_day(self) -> pd.Timestamp:
+        return self.rises[-1][0]
+
+    @property
     def level(self) -> int:
         return self.rises[-1][1]
 
 
 def find_spans(
-    levels: pd.Series, as_of: pd.Timestamp, *, calm_steps: int, silence: timedelta
+    levels: pd.Series,
+    as_of: pd.Timestamp,
+    *,
+    calm_steps: int,
+    silence: timedelta,
+    closings: Sequence[pd.Timestamp] = (),
 ) -> list[Span]:
+    """`closings` are days, in order, on which any span that is under way ends regardless."""
     spans: list[Span] = []
     ongoing, calm, heard = None, 0, as_of
     for day, level in [*levels.dropna().items(), (as_of, None)]:
+        if ongoing and (at := bisect_right(closings, ongoing.started)) < bisect_right(
+            closings, day
+        ):
+            ongoing.ended, ongoing = closings[at], None
         if ongoing and day - heard > silence:
             ongoing.ended, ongoing.fell_silent = heard + silence, True
             ongoing = None

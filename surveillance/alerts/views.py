@@ -1,13 +1,14 @@
 from django.conf import settings
-from django.contrib import messages
 from django.db.models import F
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from surveillance.accounts.access import SignedInRequest, requires
 from surveillance.accounts.roles import Right
-from surveillance.alerts import delivery, episodes
+from surveillance.accounts.views import show_secret
+from surveillance.alerts import episodes, subscriptions
 from surveillance.alerts.filters import EpisodeFilter
 from surveillance.alerts.models import Delivery, Episode
 from surveillance.middleware import go_back
@@ -23,8 +24,6 @@ def overview(request: SignedInRequest) -> HttpResponse:
         "form": chosen.form,
         "page": page_of(request, newest_first),
         "open_count": visible.open().count(),
-        "subscriptions": delivery.subscriptions(request.user).items(),
-        "email_works": bool(settings.EMAIL_URL),
     }
     return render(request, "alerts/overview.html", context)
 
@@ -32,8 +31,8 @@ def overview(request: SignedInRequest) -> HttpResponse:
 @requires(Right.SEE_SIGNALS)
 def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     episode = get_object_or_404(Episode.objects.visible_to(request.user), pk=pk)
-    emails = Delivery.objects.filter(event__episode=episode).select_related("user", "event")
-    return render(request, "alerts/episode.html", {"episode": episode, "emails": emails})
+    deliveries = Delivery.objects.filter(event__episode=episode).select_related("user", "event")
+    return render(request, "alerts/episode.html", {"episode": episode, "deliveries": deliveries})
 
 
 @requires(Right.SEE_SIGNALS)
@@ -45,8 +44,23 @@ def acknowledge(request: SignedInRequest, pk: int) -> HttpResponse:
 
 
 @requires(Right.SEE_SIGNALS)
-@require_POST
+@never_cache
 def subscribe(request: SignedInRequest) -> HttpResponse:
-    delivery.subscribe(request.user, request.POST.getlist("rule"))
-    messages.success(request, "Your choice of emails is saved.")
-    return go_back(request)
+    form = subscriptions.SubscriptionForm(request.POST or None)
+    if form.is_valid():
+        if secret := subscriptions.subscribe(form.instance, by=request.user):
+            return show_secret(request, "The webhook’s signing secret", secret, "subscriptions")
+        return redirect("subscriptions")
+    context = {
+        "form": form,
+        "subscriptions": request.user.subscriptions.select_related("place"),
+        "email_works": bool(settings.EMAIL_URL),
+    }
+    return render(request, "alerts/subscriptions.html", context)
+
+
+@requires(Right.SEE_SIGNALS)
+@require_POST
+def unsubscribe(request: SignedInRequest, pk: int) -> HttpResponse:
+    subscriptions.unsubscribe(get_object_or_404(request.user.subscriptions, pk=pk))
+    return redirect("subscriptions")

@@ -31,10 +31,16 @@ def watches() -> Iterator[Watch]:
                 title=f"{group.indicator or 'Flu'} in {place}",
                 url=outlook.url,
                 as_of=as_of,
-                levels=levels[place.pk].map(ALERT_LEVEL),
+                levels=trusted(outlook, levels[place.pk]).map(ALERT_LEVEL),
                 explain=partial(explain, outlook, levels[place.pk], limits),
                 place=place,
+                since=best.index[0].date(),
             )
+
+
+def trusted(outlook: Outlook, levels: pd.Series) -> pd.Series:
+    """A nowcast can raise an alert, unless its place has gone quiet. Only a report clears one."""
+    return levels.where((outlook.weeks.reported > 0) | ((levels > 0) & (not outlook.is_stale)))
 
 
 def explain(

@@ -93,14 +93,17 @@ def seasons_chart(outlook: Outlook) -> dict[str, Any]:
 
 
 def heatmap(rows: list[str], columns: list[str], correlations: np.ndarray) -> dict[str, Any]:
-    few = len(columns) <= 12
+    few, least = len(columns) <= 12, float(np.nanmin([0.9, *correlations.ravel()]))
+    colours = ["#f6f3ea", "#a9c9e2", "#123f6b"]
+    if least < 0:  # then the palest colour has to mean "unrelated"
+        least, colours = -1, ["#7c3406", "#e8b88f", *colours]
     trace = go.Heatmap(
         z=correlations.tolist(),
         x=[charts.inert(name) for name in columns],
         y=[charts.inert(name) for name in rows],
-        zmin=float(np.nanmin([0.9, *correlations.ravel()])),
+        zmin=least,
         zmax=1,
-        colorscale=[[0, "#f6f3ea"], [0.5, "#8fb8d8"], [1, "#123f6b"]],
+        colorscale=colours,
         texttemplate="%{z:.2f}" if few else "",
         hovertemplate="%{y} and %{x}: %{z:.2f}<extra></extra>",
         xgap=1,

@@ -1,7 +1,7 @@
 """Where flu stands in each place, in figures and in words."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 
 import pandas as pd
@@ -13,6 +13,7 @@ from surveillance.sources.models import Place
 
 LEVELS = ("below the epidemic threshold", "low", "medium", "high", "very high")
 SHORT_LEVELS = ("Baseline", "Low", "Medium", "High", "Very high")
+STALE_AFTER = timedelta(weeks=6)  # the longest report lag that the models are built for
 TREND_WEEKS = 2
 TREND_CHANGE = 0.10
 COLUMNS = [*QUANTILES, "model", "searches_used", "searches_unusual", "drivers"]
@@ -49,9 +50,15 @@ class Outlook:
             return {}
         return {"week": reported.index[-1].date(), "value": reported.iloc[-1]}
 
+    @property
+    def is_stale(self) -> bool:
+        """So long since its last report that an estimate is little more than a guess."""
+        last = self.last_report.get("week", date.min)
+        return self.weeks.index[-1].date() - last > STALE_AFTER
+
     @cached_property
     def level(self) -> int | None:
-        if not self.now or self.thresholds.isna().any():
+        if not self.now or self.is_stale or self.thresholds.isna().any():
             return None
         return int((self.thresholds < self.now["value"]).sum())
 
@@ -66,7 +73,7 @@ class Outlook:
     @cached_property
     def trend(self) -> str:
         before = self.now and self.best.get(self.best.index[-1] - TREND_WEEKS * reports.WEEK)
-        if not before:
+        if not before or self.is_stale:
             return ""
         change = self.now["value"] / before - 1
         return (
@@ -111,6 +118,6 @@ def outlooks(
 
 def most_pressing(places: list[Outlook]) -> list[Outlook]:
     """The highest level first, then the highest figure. The nation only if it is all there is."""
-    known = [outlook for outlook in places if outlook.now]
+    known = [outlook for outlook in places if outlook.now and not outlook.is_stale]
     parts = [outlook for outlook in known if outlook.place.kind != Place.Kind.NATION] or known
     return sorted(parts, key=lambda o: (o.level or 0, o.now["value"]), reverse=True)

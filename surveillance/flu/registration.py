@@ -21,7 +21,7 @@ def flu_today(user: User) -> dict[str, Any]:
     as_of = reports.present()
     group = next(iter(reports.groups().values()), None)
     pressing = most_pressing(outlooks(group, as_of, weeks=53))[:4] if group else []
-    return {"as_of": as_of, "outlooks": [(o, small_charts.sparkline(o)) for o in pressing]}
+    return {"loaded": bool(group), "outlooks": [(o, small_charts.sparkline(o)) for o in pressing]}
 
 
 datasets.register(

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 import pandas as pd
 from django.urls import reverse
+from django.utils import timezone
 
 from surveillance import clock
 from surveillance.searches.stores import WEEKLY
@@ -106,7 +107,10 @@ def groups() -> dict[str, Group]:
 
 
 def present() -> date:
-    return clock.as_of(STORE.last_day(), OTHERS.last_day(), WEEKLY.last_day())
+    day = clock.as_of(*(clock.newest(store.releases()) for store in (STORE, OTHERS, WEEKLY)))
+    # A history that was issued all at once can't be shown as of a day before that.
+    first_issued = STORE.releases().values_list("known_on", flat=True).first()
+    return min(max(day, first_issued or day), timezone.localdate())
 
 
 def week_to_estimate(known: pd.DataFrame, as_of: date) -> pd.Timestamp:

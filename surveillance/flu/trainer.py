@@ -121,6 +121,10 @@ class FluTrainer(Trainer):
         place_ids = {p.code: p.pk for group in self.groups.values() for p in group.places}
         Nowcast.publish(run, pd.concat(issued), replay, place_ids)
 
+    @staticmethod
+    def withdraw() -> None:
+        Nowcast.withdraw()
+
     def estimate(self, key: str, fitted: dict[str, Any]) -> pd.DataFrame:
         data, week = keeping(self.inputs[key].latest, fitted["queries"]), self.inputs[key].week
         rows = nowcast(fitted["model"], data, week)

@@ -46,6 +46,13 @@ def percent(share: float | None) -> str:
 
 
 @register.filter
+def chance(share: float | None) -> str:
+    """A percentage that is marked as an estimate."""
+    written = percent(share)
+    return f"≈{written}" if written[0].isdigit() else written
+
+
+@register.filter
 def listed(value: object) -> str:
     return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 

@@ -85,8 +85,16 @@ def test_a_departments_first_day(site, sign_in, simulated):
     inspector.get_by_label("Critical violations").fill("3")
     inspector.get_by_label("Notes").fill("Chicken held at 12 °C")
     assert fits(inspector)
+    inspector.context.set_offline(True)
+    click(inspector, "Record the visit", "button")
+    expect(inspector.get_by_role("alert")).to_contain_text("no connection")
+    inspector.context.set_offline(False)
+    inspector.goto(inspector.url)
+    expect(inspector.get_by_label("Failed")).to_be_checked()
     click(inspector, "Record the visit", "button")
     expect(inspector.locator("h1")).to_have_text("You have no visits to make.")
+    inspector.wait_for_load_state()
+    assert inspector.evaluate("localStorage.length") == 0
 
     supervisor.reload()
     expect(supervisor.get_by_role("row", name="Chicken held at 12 °C")).to_contain_text("Failed")

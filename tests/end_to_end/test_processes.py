@@ -89,3 +89,16 @@ def test_training_survives_a_cancel_and_a_killed_worker(site, sign_in, simulated
     run, _ = start()  # on the worker that `serve` has started in its place
     site.until(lambda: status(run) != "running")
     assert status(run) == "succeeded"
+
+
+def test_a_backup_brings_everything_back_but_never_unasked(site, simulated, tmp_path):
+    site.command("load", simulated["venues"])
+    backup, stored = tmp_path / "backup.sqlite3", site.command("export", "venues").stdout
+    assert site.command("backup", backup).returncode == 0
+    site.sql("UPDATE inspections_venue SET name = 'Lost'")
+    assert "--replace" in site.command("restore", backup).stderr
+    assert (
+        "not a Bellwether backup" in site.command("restore", simulated["ili"], "--replace").stderr
+    )
+    assert site.command("restore", backup, "--replace").returncode == 0
+    assert site.command("export", "venues").stdout == stored

@@ -50,6 +50,8 @@ class ToyTrainer(Trainer):
     def publish(self, estimator, replay, run):
         published.append(estimator["model"])
 
+    withdraw = staticmethod(published.clear)
+
 
 @pytest.fixture(autouse=True)
 def toy(monkeypatch):

@@ -22,7 +22,13 @@ from surveillance.sources.models import Place
 LISTS = [
     *("/", "/flu/", "/flu/correlations/", "/air/", "/alerts/", "/venues/", "/dispatch/"),
     *("/visits/", "/models/", "/models/flu/", "/data/", "/people/", "/people/audit/", "/account/"),
-    *("/flu/queries/", "/flu/scorecard/", "/models/studies/", "/models/studies/flu-countries/"),
+    *(
+        "/alerts/subscriptions/",
+        "/flu/queries/",
+        "/flu/scorecard/",
+        "/models/studies/",
+        "/models/studies/flu-countries/",
+    ),
     *(f"/api/v1/{prefix}/" for prefix, view, _ in router.registry if hasattr(view, "list")),
 ]
 

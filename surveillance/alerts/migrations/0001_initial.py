@@ -26,6 +26,7 @@ class Migration(migrations.Migration):
                 ('reason', models.TextField(help_text='Why it reached that level.')),
                 ('started_on', models.DateField()),
                 ('ended_on', models.DateField(null=True)),
+                ('withdrawn', models.BooleanField(default=False, help_text='Later data showed it to be wrong.')),
                 ('acknowledged_at', models.DateTimeField(null=True)),
                 ('acknowledged_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL)),
                 ('place', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='sources.place')),
@@ -38,7 +39,7 @@ class Migration(migrations.Migration):
             name='Event',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('opened', 'Alert'), ('escalated', 'Worse'), ('cleared', 'All clear'), ('lapsed', 'Closed')], max_length=10)),
+                ('kind', models.CharField(choices=[('opened', 'Alert'), ('escalated', 'Worse'), ('corrected', 'Corrected'), ('cleared', 'All clear'), ('lapsed', 'Closed'), ('withdrawn', 'Withdrawn')], max_length=10)),
                 ('day', models.DateField()),
                 ('message', models.TextField()),
                 ('episode', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='events', to='alerts.episode')),
@@ -51,6 +52,8 @@ class Migration(migrations.Migration):
             name='Delivery',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('webhook', models.URLField(blank=True, help_text='Empty for an email.', max_length=500)),
+                ('secret', models.CharField(blank=True, max_length=64)),
                 ('due_at', models.DateTimeField(default=django.utils.timezone.now, help_text='The next try; none once sent or given up.', null=True)),
                 ('attempts', models.PositiveSmallIntegerField(default=0)),
                 ('sent_at', models.DateTimeField(null=True)),
@@ -64,9 +67,14 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('rule_name', models.CharField(max_length=30)),
-                ('wanted', models.BooleanField()),
-                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('webhook', models.URLField(blank=True, help_text='Leave it empty for email.', max_length=500)),
+                ('secret', models.CharField(blank=True, help_text="Signs the webhook's requests.", max_length=64)),
+                ('place', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='sources.place')),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='subscriptions', to=settings.AUTH_USER_MODEL)),
             ],
+            options={
+                'ordering': ['id'],
+            },
         ),
         migrations.AddIndex(
             model_name='episode',
@@ -86,10 +94,6 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name='delivery',
-            constraint=models.UniqueConstraint(fields=('event', 'user'), name='told_once'),
-        ),
-        migrations.AddConstraint(
-            model_name='subscription',
-            constraint=models.UniqueConstraint(fields=('user', 'rule_name'), name='one_choice'),
+            constraint=models.UniqueConstraint(fields=('event', 'user', 'webhook'), name='told_once'),
         ),
     ]

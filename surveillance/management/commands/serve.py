@@ -8,7 +8,6 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from django.urls import reverse
-from filelock import FileLock, Timeout
 from waitress import create_server
 
 from surveillance.accounts.models import User
@@ -16,6 +15,7 @@ from surveillance.accounts.people import add_person
 from surveillance.accounts.roles import Role
 from surveillance.demo.setup import demo_accounts, fill_demo
 from surveillance.errors import Declined
+from surveillance.home import sole_use
 from surveillance.management.base import SiteCommand
 from surveillance.processes import background
 from surveillance.sources.reading import MAX_FILE_BYTES
@@ -32,11 +32,8 @@ class Command(SiteCommand):
         parser.add_argument("--port", type=int, default=8000)
 
     def handle(self, **options: Any) -> None:
-        try:
-            with FileLock(settings.HOME / "serve.lock", blocking=False):
-                self.serve(options["host"], options["port"])
-        except Timeout:
-            raise Declined(f"Bellwether is already running from {settings.HOME}.") from None
+        with sole_use():
+            self.serve(options["host"], options["port"])
 
     def serve(self, host: str, port: int) -> None:
         shown = f"[{host}]" if ":" in host else host

@@ -1,37 +1,16 @@
 """The alert machinery, through the rule for unhealthy air."""
 
-import smtplib
 from datetime import date, timedelta
 
 import pandas as pd
-import pytest
-from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from modeling.air.aqi import lowest_concentration
 from surveillance.air.alerts import UNHEALTHY_AIR
-from surveillance.alerts import delivery, episodes
-from surveillance.alerts.models import Delivery, Episode, Event
+from surveillance.alerts import episodes
+from surveillance.alerts.models import Episode, Event
 from surveillance.alerts.spans import find_spans
 from surveillance.sources import actions
-
-
-@pytest.fixture
-def measure(load, people, settings):
-    """Loads ozone with these AQIs, on days that end `ago` days before today, and reviews it."""
-    settings.EMAIL_URL = "smtp://localhost"
-
-    def measure(*indices, ago=1, city="Reno"):
-        days = pd.date_range(end=timezone.localdate() - timedelta(ago), periods=len(indices))
-        values = [lowest_concentration("O3", index) for index in indices]
-        rows = {"location": city, "date": days, "pollutant": "O3", "value": values, "unit": "ppb"}
-        batch = load(pd.DataFrame(rows))
-        episodes.review(UNHEALTHY_AIR)
-        delivery.deliver_due()
-        return batch
-
-    return measure
 
 
 def kinds():
@@ -61,12 +40,6 @@ def test_subscribers_hear_of_each_change_once(measure, mailoutbox):
     assert subjects(mailoutbox, "inspector@example.org") == []
 
 
-def test_someone_who_opts_out_gets_no_email(measure, browse, mailoutbox):
-    browse("epidemiologist").post("/alerts/subscribe/", {"rule": "flu-season"})
-    measure(110)
-    assert [message.to for message in mailoutbox] == [["admin@example.org"]]
-
-
 def test_history_is_listed_but_nobody_is_emailed(measure, mailoutbox):
     measure(120, 40, 40, 40, 130, 40, 40, 170, 170, ago=3000)
     assert (Episode.objects.count(), mailoutbox) == (3, [])
@@ -80,7 +53,7 @@ def test_a_monitor_that_falls_silent_gives_no_all_clear(measure):
 def test_a_correction_withdraws_an_alert_that_people_heard_of(measure, mailoutbox):
     measure(40, 160)
     measure(40, 60)
-    assert subjects(mailoutbox) == ["Alert: Ozone in Reno", "Closed: Ozone in Reno"]
+    assert subjects(mailoutbox) == ["Alert: Ozone in Reno", "Withdrawn: Ozone in Reno"]
     assert not Episode.objects.open().exists()
 
 
@@ -104,19 +77,26 @@ def test_an_escalation_needs_acknowledging_again(measure, api):
     assert Episode.objects.get().acknowledged_by is None
 
 
-def test_a_failed_email_is_shown_and_tried_again(measure, browse, mailoutbox, monkeypatch):
-    def refuse(*_):
-        raise smtplib.SMTPServerDisconnected("Connection closed")
+def test_late_data_about_an_episode_that_is_still_on_is_news(measure, mailoutbox):
+    measure(*[168] * 6)
+    assert subjects(mailoutbox) == ["Alert: Ozone in Reno"]
 
-    with monkeypatch.context() as patch:
-        patch.setattr(delivery, "send_mail", refuse)
-        measure(120)
-    assert "Connection closed" in browse("admin").get(f"/alerts/{Episode.objects.get().pk}/").text
-    delivery.deliver_due()
-    assert mailoutbox == []
-    Delivery.objects.update(due_at=timezone.now())
-    delivery.deliver_due()
-    assert len(subjects(mailoutbox)) == 1
+
+def test_trouble_that_turns_out_to_have_outlasted_a_closing_is_a_new_alert(measure, mailoutbox):
+    measure(120, ago=12)
+    measure(*[120] * 12)
+    first, second = Episode.objects.order_by("id")
+    assert (second.started_on, second.ended_on) == (first.ended_on, None)
+    assert subjects(mailoutbox) == ["Alert: Ozone in Reno"]
+
+
+def test_a_corrected_typo_lowers_the_level_and_hides_no_real_escalation(measure, mailoutbox):
+    measure(110, 290, ago=2)
+    measure(110, 110, ago=2)
+    measure(160)
+    assert kinds() == ["opened", "escalated", "corrected", "escalated"]
+    assert Episode.objects.get().level_name == "Unhealthy"
+    assert len(subjects(mailoutbox)) == 3
 
 
 @given(st.lists(st.sampled_from([0, 0, 1, 2, None]), min_size=1, max_size=40))

@@ -4,11 +4,14 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import pytest
+from django.utils import timezone
 
+from surveillance.alerts.models import Episode
 from surveillance.flu import reports
 from surveillance.flu.models import Nowcast
 from surveillance.flu.outlook import outlooks
 from surveillance.flu.scorecard import gain, scorecards
+from surveillance.sources import actions
 from surveillance.sources.models import Place
 
 
@@ -130,3 +133,48 @@ def test_a_gain_is_claimed_only_when_its_interval_leaves_out_zero(ratio, verdict
     ours, theirs = pd.DataFrame(np.random.default_rng(1).exponential(size=(2, 1000))).to_numpy()
     found = gain(pd.Series(ours * ratio), pd.Series(theirs), pd.Series(np.arange(1000) // 40))
     assert (found.verdict, found.share) == (verdict, pytest.approx(1 - ratio, abs=0.1))
+
+
+def three_seasons_then(*values, location="HHS4"):
+    """Quiet weeks at 1.0, a wave each January, and then these figures."""
+    weeks = pd.date_range(end="2019-11-02", periods=180, freq="7D")
+    wave = 4 * np.exp(-((((weeks.day_of_year + 160) % 365 - 182).to_numpy() / 28) ** 2))
+    return weekly(*(1 + wave).round(2), *values, location=location, start=weeks[0])
+
+
+def test_one_quiet_report_and_its_nowcast_are_no_all_clear(load, work):
+    load(three_seasons_then(3.5, 3.5, 1.0, 3.5))  # the last isn't out yet
+    work()
+    assert Episode.objects.filter(started_on__gt="2019-11-02").get().ended_on is None
+
+
+def test_a_place_that_stopped_reporting_is_neither_the_headline_nor_an_alert(load, work, browse):
+    load(three_seasons_then(9.0, location="HHS2"))
+    load(three_seasons_then(*[1.0] * 40, location="HHS1"))
+    work()
+    page = browse("admin").get("/flu/").text
+    assert "Region 1 is at about 1.0%" in page
+    assert "No recent report" in page
+    assert not Episode.objects.open().exists()
+
+
+def test_a_history_issued_long_after_its_last_week_is_shown(load, work):
+    load(weekly(2.0, 2.4, 3.0).assign(issued="2021-06-01"))
+    work()
+    assert outlook().last_report["value"] == 3.0
+
+
+def test_current_data_that_goes_stale_does_not_turn_the_clock_back(load):
+    batch = load(weekly(2.0, 2.4))
+    assert reports.present() == date(2019, 11, 9)
+    batch.published_at = batch.published_at.replace(year=2019, month=11, day=16)
+    batch.save()
+    assert reports.present() == timezone.localdate()
+
+
+def test_undoing_the_data_takes_its_estimates_out_of_use(load, work, people):
+    batch = load(weekly(2.0, 2.4))
+    work()
+    actions.undo(batch, by=people["admin"])
+    work()
+    assert list(Nowcast.objects.values_list("current", flat=True)) == [False]
