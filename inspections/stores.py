@@ -68,5 +68,4 @@ COMPLAINTS = RecordStore(
 
 def present() -> date:
     """Set by imported inspections alone: recording a visit doesn't move it."""
-    imported = Inspection.objects.exclude(batch=None).order_by("-date")
-    return clock.as_of(imported.values_list("date", flat=True).first())
+    return clock.as_of(clock.newest(Inspection.objects.exclude(batch=None), "date"))
