@@ -55,4 +55,4 @@ def regress_on(
 
 def inputs(x: np.ndarray, queries: np.ndarray) -> np.ndarray:
     """Scaled so that a length scale means the same whatever the number of queries."""
-    return x[..., queries] / np.sqrt(len(queries))
+    return (x[..., queries] / np.sqrt(len(queries))).astype(np.float32)

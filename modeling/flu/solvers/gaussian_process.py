@@ -11,10 +11,11 @@ from torch.nn.utils import parameters_to_vector
 
 from modeling.flu.solvers.posterior import Kernel, Points, deal
 
-BLOCK_ROWS = 100
+BLOCK_ROWS = 50
 FEWEST_BLOCK_WEEKS = 4
 MOST_ROWS = 6000
-LEAST_NOISE = 1e-3
+LEAST_NOISE = 0.005
+"""Keeps the exact solve well conditioned in single precision."""
 
 
 class Prior(gpytorch.Module):
@@ -81,6 +82,7 @@ def learn_kernel(
     x, task, era, targets = (
         torch.as_tensor(values[blocks]) for values in (points.x, points.task, points.era, y)
     )
+    x = x.double()
     prior = Prior(tasks, clusters or [np.arange(points.x.shape[1])]).double()
     start = parameters_to_vector(prior.parameters()).detach()
     optimiser = torch.optim.LBFGS(prior.parameters(), max_iter=steps, line_search_fn="strong_wolfe")

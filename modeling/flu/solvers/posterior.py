@@ -1,10 +1,10 @@
 """A Gaussian process's posterior mean, once its kernel is known. Estimating needs no torch."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve, solve
-from scipy.linalg.lapack import dpotri
+from scipy.linalg import cho_factor, cho_solve, get_lapack_funcs
 
 MOST_EXACT_ROWS = 4000
 
@@ -12,6 +12,7 @@ MOST_EXACT_ROWS = 4000
 @dataclass(frozen=True)
 class Points:
     x: np.ndarray
+    """The arithmetic is done in its precision."""
     task: np.ndarray
     era: np.ndarray
     """The function may drift from one era to the next."""
@@ -34,16 +35,17 @@ class Kernel:
     """Each task's noise variance."""
 
     def between(self, first: Points, second: Points) -> np.ndarray:
-        total = np.zeros((len(first.x), len(second.x)))
+        precision = first.x.dtype
+        total = np.zeros((len(first.x), len(second.x)), precision)
         for columns, length, scale in zip(self.clusters, self.lengths, self.scales, strict=True):
-            left, right = first.x[:, columns] / length, second.x[:, columns] / length
+            left, right = (side.x[:, columns] / float(length) for side in (first, second))
             term = left @ right.T
-            term -= (left**2).sum(axis=1)[:, None] / 2 - np.log(scale)
+            term -= (left**2).sum(axis=1)[:, None] / 2 - math.log(scale)
             term -= (right**2).sum(axis=1) / 2
             total += np.exp(term, out=term)
         eras = np.arange(first.era.max() + 1)[:, None]
-        total *= np.exp(-np.abs(eras - second.era) / self.memory)[first.era]
-        total *= self.tasks[:, second.task][first.task]
+        total *= np.exp(-np.abs(eras - second.era) / self.memory).astype(precision)[first.era]
+        total *= self.tasks.astype(precision)[:, second.task][first.task]
         return total
 
 
@@ -71,14 +73,16 @@ def condition(
         covariance = kernel.between(points[rows], points[rows])
         covariance[np.diag_indices(len(rows))] += kernel.noise[points.task[rows]]
         factor = cho_factor(covariance.T, lower=True, overwrite_a=True, check_finite=False)
-        solved = cho_solve(factor, y[rows], check_finite=False)
+        solved = cho_solve(factor, y[rows].astype(covariance.dtype), check_finite=False)
         weights[rows] = solved / sets
         # A fold's errors are (K⁻¹)_ff⁻¹ (K⁻¹y)_f, so no fold needs a refit.
-        inverse, _ = dpotri(factor[0], lower=True, overwrite_c=True)
+        inverse, _ = get_lapack_funcs("potri", [covariance])(
+            factor[0], lower=True, overwrite_c=True
+        )
         for name in np.unique(fold[rows]):
             inside = np.flatnonzero(fold[rows] == name)
             block = inverse[np.ix_(inside, inside)]
-            errors = solve(block, solved[inside], lower=True, assume_a="pos")
+            errors = cho_solve(cho_factor(block, lower=True), solved[inside])
             held_out[rows[inside]] = y[rows[inside]] - errors
     return Posterior(kernel, points, weights), held_out
 
