@@ -1,7 +1,6 @@
 """LSTM training beside a plain PyTorch loop: python benchmarks/air_lstm.py DATA/air/us10
 
-Both train the same networks on the same rows, on one thread. The data's last two years are scored,
-and the two before them validate.
+Both train the same networks on the same rows, on one thread.
 """
 
 import argparse
@@ -14,8 +13,8 @@ from statistics import mean
 from typing import Any
 from unittest.mock import patch
 
-import pandas as pd
 import torch
+from air_data import read, window
 from torch.utils.data import DataLoader, TensorDataset
 
 from modeling.air import network
@@ -65,20 +64,8 @@ class PlainLoop:
         return best
 
 
-def read(folder: Path) -> AirData:
-    def table(name: str) -> pd.DataFrame:
-        return pd.read_csv(next(folder.glob(f"{name}.csv*")), parse_dates=["date"])
-
-    searches = table("queries").pivot(
-        index="date", columns=["location", "query"], values="frequency"
-    )
-    return AirData(table("monitors"), table("weather"), searches)
-
-
 def measure(data: AirData, model: str, train: Callable[..., Any]) -> tuple[float, float]:
     """CPU seconds inside `train`, and the mean F1, over the three pollutants."""
-    end = data.monitors["date"].max()
-    validate_from, start = (end + pd.DateOffset(years=-years, days=1) for years in (4, 2))
     seconds, f1s = [], []
 
     def timed(*arguments: Any) -> network.Weights:
@@ -89,7 +76,7 @@ def measure(data: AirData, model: str, train: Callable[..., Any]) -> tuple[float
 
     with patch.object(network, "train", timed):
         for pollutant in POLLUTANTS:
-            predictions = backtest(data, pollutant, Settings(model), start, end, validate_from)
+            predictions = backtest(data, pollutant, Settings(model), **window(data))
             f1s.append(scores(predictions, data, pollutant)["f1"] or 0)
     return sum(seconds), mean(f1s)
 

@@ -17,7 +17,7 @@ from modeling.air.committee import Committee
 from modeling.air.decision import best_cutoff
 from modeling.air.features import FeatureMaker, Features, root, seasons, weekdays
 from modeling.air.model import Forecast, Levels, Model, Task
-from modeling.air.panel import Array, Panel, Scale
+from modeling.air.panel import Array, Panel, Scale, for_places
 from modeling.air.ridges import PlaceRidges, calendar_design, regional_design
 from modeling.air.spread import Spread, chance_above, quantile
 from modeling.progress import Progress, within
@@ -63,10 +63,13 @@ class Blend(Model):
     def predict(self, panel: Panel, levels: Levels) -> Forecast:
         centre, conditions = self._estimate(self.maker_.transform(panel), panel.days, NO_FOLD)
         width = self.spread_.width(conditions, panel.days)
-        probability = self._chance(centre, width, levels.elevated)
+        # Where the level is borrowed, a concentration is less sure than "high for this place".
+        wider = np.hypot(width, for_places(self.scale_.doubt, panel.shape[1]))
+        relative = np.isnan(levels.elevated)
+        probability = self._chance(centre, np.where(relative, width, wider), levels.elevated)
 
         def concentration(share: float) -> Array:
-            return self.scale_.restore(centre + quantile(share) * width).clip(0) ** 2
+            return self.scale_.restore(centre + quantile(share) * wider).clip(0) ** 2
 
         return Forecast(
             probability=probability,
@@ -74,7 +77,7 @@ class Blend(Model):
             estimate=concentration(0.5),
             lower_80=concentration(0.1),
             upper_80=concentration(0.9),
-            probability_unhealthy=self._chance(centre, width, levels.unhealthy),
+            probability_unhealthy=self._chance(centre, wider, levels.unhealthy),
         )
 
     def _estimate(

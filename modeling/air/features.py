@@ -49,7 +49,7 @@ class FeatureMaker:
         usual = trailing_mean(readings, 30)
         unusual = (readings - usual).clip(-CLIP_SD, CLIP_SD)
         own = readings[..., :1]
-        local = [
+        local: list[Array] = [
             weather,
             np.isnan(level[..., 1:3]),
             np.where(np.isnan(readings), usual, readings),
@@ -65,10 +65,11 @@ class FeatureMaker:
         today = np.dstack([level, anomaly, change])
         # Mean temperature, humidity and range; then maximum temperature, humidity and dew point.
         shared = [anomaly[..., 1:3], anomaly[..., 4:], change[..., :1], change[..., 2:4], unusual]
-        neighbours = self._around(np.dstack([today, unusual]))
-        parts = np.dstack(local), today, np.dstack(shared), neighbours
         return Features(
-            *(np.nan_to_num(part).astype(np.float32) for part in parts),
+            local=_joined(local),
+            weather=_joined([today]),
+            shared=_joined(shared),
+            neighbours=_joined([self._around(np.dstack([today, unusual]))]),
             partners=np.argsort(-self.likeness_, kind="stable")[:, :PARTNERS],
         )
 
@@ -97,6 +98,10 @@ def seasons(days: pd.DatetimeIndex, harmonics: int) -> Array:
 
 def weekdays(days: pd.DatetimeIndex) -> Array:
     return np.eye(7)[days.day_of_week]
+
+
+def _joined(parts: list[Array]) -> Array:
+    return np.nan_to_num(np.dstack(parts)).astype(np.float32)
 
 
 def _weather(panel: Panel) -> Array:

@@ -10,7 +10,7 @@ from modeling.air.decision import Decision
 from modeling.air.model import Forecast, Levels, Model, Task
 from modeling.air.panel import Array, Panel, Scale
 from modeling.air.sequences import Sequences, weeks
-from modeling.progress import Progress
+from modeling.progress import Progress, within
 
 EMBEDDING_SIZE = 50
 LABEL_SOFTNESS_SD = 0.4
@@ -25,8 +25,9 @@ class Lstm(Model):
     def fit(self, task: Task, progress: Progress) -> Self:
         self.sequences_ = Sequences.learn(task.panel)
         sensors, searches = self.sequences_.daily(task.panel)
+        embeddings = self.embed(task.queries, within(progress, 0, 0))
         self.shape_ = network.Shape(
-            sensors.shape[2], searches.shape[2], self.embed(task.queries), self.learns_dictionary
+            sensors.shape[2], searches.shape[2], embeddings, self.learns_dictionary
         )
         margin = (task.truth - task.levels.elevated) / Scale.of(task.truth).sd[:-1]
         labels = expit(margin / LABEL_SOFTNESS_SD)
@@ -47,22 +48,21 @@ class Lstm(Model):
         scores = network.score(self.shape_, self.weights_, *inputs)
         return self.decision_.forecast(scores.reshape(panel.shape))
 
-    def embed(self, queries: list[str]) -> Array | None:
+    def embed(self, queries: list[str], progress: Progress) -> Array | None:
         return None
 
 
 class EmbeddingLstm(Lstm):
     """Each day's searches are multiplied by the terms' embeddings (the paper's LSTM-GloVe)."""
 
-    def embed(self, queries: list[str]) -> Array | None:
+    def embed(self, queries: list[str], progress: Progress) -> Array | None:
         if not queries:
             return None
         from modeling.text.pretrained import embed
 
         # The leading singular directions keep the most of the terms' cosine similarities.
-        terms, strengths, _ = np.linalg.svd(
-            embed(queries, self.settings.encoder), full_matrices=False
-        )
+        vectors = embed(queries, self.settings.encoder, progress)
+        terms, strengths, _ = np.linalg.svd(vectors, full_matrices=False)
         return (terms * strengths)[:, :EMBEDDING_SIZE].astype(np.float32)
 
 

@@ -72,7 +72,7 @@ class Model:
 
     @classmethod
     def has_recent_reading(cls, panel: Panel) -> Array:
-        return ~np.isnan(latest(panel.history[..., :1], cls.recent_days)).all(axis=2)
+        return np.isfinite(latest(panel.history[..., :1], cls.recent_days)).sum(axis=2) > 0
 
     def fit(self, task: Task, progress: Progress) -> Self:
         raise NotImplementedError

@@ -14,6 +14,7 @@ Array = NDArray[Any]
 
 LOOKBACK_DAYS = 370
 """No model looks further back than this, so a prediction needs no older data."""
+FEWEST_FOR_SCALE = 30
 
 
 @dataclass(frozen=True)
@@ -99,19 +100,22 @@ class Scale:
 
     mean: Array
     sd: Array
+    doubt: Array
+    """How far off a borrowed mean may be, in SDs: the spread of the other places' means."""
 
     @classmethod
-    def of(cls, values: Array, borrow_below: int = 30) -> "Scale":
+    def of(cls, values: Array) -> "Scale":
         present = np.ma.masked_invalid(values)
-        scarce = present.count(axis=0) < borrow_below
+        scarce = present.count(axis=0) < FEWEST_FOR_SCALE
 
-        def with_typical(statistic: Array, default: float) -> Array:
-            own = np.ma.masked_where(scarce, statistic)
-            typical = np.ma.filled(own.mean(axis=0, keepdims=True), default)
-            return np.concatenate([np.where(scarce, typical, own.data), typical])
+        def own_or(borrowed: Array, own: Array | float) -> Array:
+            return np.concatenate([np.where(scarce, borrowed, own), [borrowed]])
 
-        sd = with_typical(present.std(axis=0), 1)
-        return cls(with_typical(present.mean(axis=0), 0), np.where(sd > 1e-6, sd, 1))
+        means, sds = (np.ma.masked_where(scarce, s) for s in (present.mean(0), present.std(0)))
+        mean = own_or(np.ma.filled(means.mean(axis=0), 0), means.data)
+        sd = own_or(np.ma.filled(sds.mean(axis=0), 1), sds.data)
+        sd[sd < 1e-6] = 1
+        return cls(mean, sd, own_or(np.ma.filled(means.std(axis=0), 0), 0) / sd)
 
     def standardise(self, values: Array) -> Array:
         places = values.shape[1]

@@ -11,7 +11,7 @@ from modeling.air.aqi import UNHEALTHY, lowest_concentration
 from modeling.air.catalog import INPUTS, MODELS, POLLUTANTS, Settings
 from modeling.air.data import AirData
 from modeling.air.model import Forecast, Levels, Model, Task
-from modeling.air.panel import LOOKBACK_DAYS, grid, lay_out
+from modeling.air.panel import LOOKBACK_DAYS, Array, grid, lay_out
 from modeling.errors import CannotFit
 from modeling.progress import Progress, silent, within
 
@@ -87,9 +87,8 @@ def fit(
 
     module, name = MODELS[settings.model].implementation.split(".")
     kind: type[Model] = getattr(import_module(f"{__package__}.{module}"), name)
-    monitored = replace(task, truth=np.where(kind.has_recent_reading(panel), task.truth, np.nan))
     with_history = None
-    if monitored.labelled.sum() >= THRESHOLD_DAYS - 1:
+    if monitored := _monitored(task, kind.has_recent_reading(panel)):
         with_history = kind(settings).fit(_validatable(monitored), within(progress, 0, 0.5))
         progress = within(progress, 0.5, 1)
     without_history = kind(settings).fit(_validatable(task.without_history()), progress)
@@ -167,6 +166,16 @@ def _thresholds(medians: pd.Series) -> dict[str, float]:
 def _levels(pollutant: str, thresholds: dict[str, float], places: list[str]) -> Levels:
     elevated = np.array([thresholds.get(place, np.nan) for place in places], dtype=float)
     return Levels(elevated, lowest_concentration(pollutant, UNHEALTHY))
+
+
+def _monitored(task: Task, has_recent_reading: Array) -> Task | None:
+    """The task on the days that follow a reading, or None if there are too few."""
+    usable = (task.labelled & has_recent_reading).sum(axis=0)
+    if usable.sum() < 2 * FEWEST_ROWS:
+        return None
+    # A place sampled every sixth day has no such days, yet its level must still be learnt.
+    kept = has_recent_reading | (usable < THRESHOLD_DAYS)
+    return replace(task, truth=np.where(kept, task.truth, np.nan))
 
 
 def _validatable(task: Task) -> Task:

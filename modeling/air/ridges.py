@@ -31,7 +31,7 @@ class PlaceRidges:
         known = ~np.isnan(target)
         places = np.flatnonzero(known.sum(axis=0) >= FEWEST_DAYS)
         coefficients = []
-        for place in places:
+        for place in places.tolist():
             parts = [known[:, place] & (folds == fold) for fold in range(folds.max() + 1)]
             coefficients.append(_solve(design(place), target[:, place], parts))
         return cls(places, coefficients)
@@ -54,7 +54,7 @@ def calendar_design(days: pd.DatetimeIndex, trained_on: pd.DatetimeIndex) -> Arr
     ramps = (ahead / DRIFT_STEP_DAYS + np.arange(len(trained_on) // DRIFT_STEP_DAYS)).clip(-1, 0)
     return _penalised(
         (np.ones_like(ahead), 0.001),
-        (np.minimum(ahead, TREND_HORIZON_DAYS) / 3650, 1),
+        (np.minimum(ahead, TREND_HORIZON_DAYS) / 3650, 10),
         (ramps, 200),
         (seasons(days, 3), 3),
         (weekdays(days), 10),
@@ -98,8 +98,6 @@ def _solve(design: Array, target: Array, folds: list[Array]) -> Array:
     grams = [columns.T @ columns for columns, _ in parts]
     moments = [columns.T @ values for columns, values in parts]
     gram, moment = sum(grams) + np.eye(design.shape[1]), sum(moments)
-    solutions = [
-        solve(gram - left_out_gram, moment - left_out_moment, assume_a="pos")
-        for left_out_gram, left_out_moment in [*zip(grams, moments, strict=True), (0, 0)]
-    ]
+    systems = [(gram - g, moment - m) for g, m in zip(grams, moments, strict=True)]
+    solutions = [solve(*system, assume_a="pos") for system in [*systems, (gram, moment)]]
     return np.array(solutions, dtype=np.float32)

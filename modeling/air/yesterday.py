@@ -27,4 +27,4 @@ class Yesterday(Model):
 
 
 def _was_elevated(panel: Panel, levels: Levels) -> Array:
-    return (panel.history[..., :1] > levels.elevated[:, None]).any(axis=2)
+    return np.asarray((panel.history[..., :1] > levels.elevated[:, None]).any(axis=2))
