@@ -37,6 +37,9 @@ class Venue(Record):
     closed_on = models.DateField(
         null=True, help_text="When staff found it closed. Loading a file never reopens it."
     )
+    described_on = models.DateField(
+        null=True, help_text="The date of the city's export that its details come from."
+    )
 
     def __str__(self) -> str:
         return self.name or f"Venue {self.venue_id}"

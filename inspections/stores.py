@@ -6,7 +6,10 @@ import pandas as pd
 from django.db.models import Q
 
 from inspections.models import Complaint, Dispatch, Inspection, Venue
+from inspections.readers import lives
+from modeling import frames
 from surveillance import clock
+from surveillance.sources.reading import Reading
 from surveillance.sources.records import RecordStore
 
 
@@ -15,7 +18,36 @@ def tidy_venues(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(status=status).drop(columns="closed_on")
 
 
-def unlisted_venues(inspections: pd.DataFrame) -> list[str]:
+def keep_the_newer(venues: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:
+    """Of a city's exports the newest describes a venue, and the others only fill its gaps."""
+    if "described_on" not in venues:
+        return venues
+    is_newer = venues.described_on.notna() & ~(venues.described_on <= stored.described_on)
+    newer, older = venues.where(is_newer, stored, axis=0), stored.where(is_newer, venues, axis=0)
+    merged = newer.mask(newer.isna() | (newer == ""), older).assign(retired=False)
+    if "status" in merged:
+        # No export can be shown to be newer than a closure that has no date.
+        undated = (stored.status == Venue.Status.CLOSED) & stored.described_on.isna()
+        for column in ("status", "described_on"):
+            merged[column] = merged[column].mask(undated, stored[column])
+    return merged
+
+
+def apply_legend(rows: pd.DataFrame) -> pd.DataFrame:
+    """A LIVES legend that comes by itself grades the stored inspections of its feed."""
+    if not lives.is_legend(rows):
+        return rows
+    scored = Inspection.objects.filter(pk__startswith=lives.ID_PREFIX, score__isnull=False)
+    stored = frames.select(scored, ["inspection_id", "score", "grade", "failed"])
+    return lives.graded(stored, rows)
+
+
+def what_is_awaited(reading: Reading) -> list[str]:
+    inspections = reading.frame
+    if lives.is_legend(inspections):
+        return ["A legend grades the inspections stored by then: load it after inspections.csv."]
+    if reading.is_companion:
+        return []
     listed = list(Venue.objects.values_list("pk", flat=True))
     if not (count := (~inspections.venue_id.isin(listed)).sum()):
         return []
@@ -41,6 +73,8 @@ VENUES = RecordStore(
         *("cuisine", "permit_type", "risk_category", "status", "closed_on"),
     ),
     to_tidy=tidy_venues,
+    reconcile=keep_the_newer,
+    bookkeeping=("described_on",),
     in_use=lambda: Q(pk__in=Dispatch.objects.values("venue")) | Q(closed_on__isnull=False),
 )
 INSPECTIONS = RecordStore(
@@ -51,7 +85,8 @@ INSPECTIONS = RecordStore(
         *("critical_violations", "other_violations", "failed"),
     ),
     date_column="date",
-    remark=unlisted_venues,
+    from_tidy=apply_legend,
+    remark=what_is_awaited,
 )
 COMPLAINTS = RecordStore(
     "complaints",

@@ -56,13 +56,14 @@ def read_file(path: Any, readers: Sequence[Reader], dataset: str, given: Argumen
         reading = read(command_line.file_content(path), readers, options)
     except Refusal as refusal:
         raise Declined(f"{path}: {command_line.explain(refusal)}") from refusal
-    if reading.dataset != dataset:
-        raise Declined(f"{path} holds {reading.dataset}, where {dataset} is needed.")
+    frames = {part.dataset: part.frame for part in reading.parts}
+    if dataset not in frames:
+        raise Declined(f"{path} holds {' and '.join(frames)}, where {dataset} is needed.")
     if reading.problem_count:
         problems = [asdict(problem) for problem in reading.problems]
         lines = command_line.problem_lines(problems, reading.problem_count)
         print(f"{path}:", *lines, sep="\n", file=sys.stderr)
-    return reading.frame.reset_index(drop=True)
+    return frames[dataset].reset_index(drop=True)
 
 
 def relabel(labels: pd.Series, like: Sequence[str], key: Callable[[str], str]) -> pd.Series:

@@ -5,6 +5,7 @@ import numpy as np
 PPB, PPM, MICROGRAMS = "ppb", "ppm", "µg/m³"
 
 CANONICAL_UNITS = {"O3": PPB, "NO2": PPB, "PM2.5": MICROGRAMS}
+COLDEST_C, HOTTEST_C = -90, 60
 
 _LITRES_PER_MOLE = 24.45  # at 25 °C and one atmosphere, the EPA's reference conditions
 _GRAMS_PER_MOLE = {"O3": 48.00, "NO2": 46.01}
@@ -26,5 +27,12 @@ def to_canonical(values: np.ndarray, pollutant: str, unit: str) -> np.ndarray:
     return np.round(values * _LITRES_PER_MOLE / _GRAMS_PER_MOLE[pollutant], 2)
 
 
-def fahrenheit_to_celsius(degrees: np.ndarray) -> np.ndarray:
-    return np.round((degrees - 32) * 5 / 9, 2)
+def to_celsius(degrees: np.ndarray, scale: str) -> np.ndarray:
+    """From "C", "F" or "tenths" of a degree Celsius."""
+    if scale == "C":
+        return degrees
+    return np.round((degrees - 32) * 5 / 9 if scale == "F" else degrees / 10, 2)
+
+
+def is_unearthly(celsius: np.ndarray) -> np.ndarray:
+    return (celsius < COLDEST_C) | (celsius > HOTTEST_C)

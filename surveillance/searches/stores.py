@@ -5,11 +5,21 @@ from datetime import date, timedelta
 
 import pandas as pd
 
+from surveillance.searches.downloads import compare_download
 from surveillance.sources import places
+from surveillance.sources.datasets import Changes
 from surveillance.sources.models import Place, Series
+from surveillance.sources.reading import Reading
 from surveillance.sources.series.store import SeriesStore
 
 RECENT = timedelta(days=5 * 365)
+
+
+class SearchStore(SeriesStore):
+    def compare(self, reading: Reading, *, source: str, file_name: str) -> Changes:
+        if reading.relative:
+            return compare_download(self, self.from_tidy(reading.frame), source)
+        return super().compare(reading, source=source, file_name=file_name)
 
 
 def from_tidy(frame: pd.DataFrame) -> pd.DataFrame:
@@ -21,7 +31,7 @@ def to_tidy(frame: pd.DataFrame, date_column: str) -> pd.DataFrame:
     return frame[list(names)].rename(columns=names)
 
 
-WEEKLY = SeriesStore(
+WEEKLY = SearchStore(
     "weekly-queries",
     Series.Resolution.WEEK,
     places.area,
@@ -29,7 +39,7 @@ WEEKLY = SeriesStore(
     lambda frame: to_tidy(frame, "week_ending"),
     has_scales=True,
 )
-DAILY = SeriesStore(
+DAILY = SearchStore(
     "daily-queries",
     Series.Resolution.DAY,
     places.city,

@@ -15,6 +15,7 @@ from surveillance.errors import Declined
 from surveillance.sources import pipeline
 from surveillance.sources.models import Import, UploadPart
 from surveillance.sources.pipeline import Status, move
+from surveillance.sources.reading.limits import MAX_LABEL_CHARACTERS
 
 PART_BYTES = 8 * 2**20
 KEEP_UNCOMMITTED = timedelta(days=7)
@@ -34,7 +35,11 @@ def upload(file: UploadedFile, options: dict[str, str]) -> Import:
 
 def answer(batch: Import, choice: str) -> None:
     """Settle an ambiguous file's question, and check it again."""
-    if choice not in batch.question.get("choices", {}):
+    if not batch.question:
+        raise Declined(f"{batch} has no question to answer.")
+    if not choice.strip() or len(choice) > MAX_LABEL_CHARACTERS:
+        raise Declined(f"Give an answer of 1 to {MAX_LABEL_CHARACTERS} characters.")
+    if batch.question["choices"] and choice not in batch.question["choices"]:
         raise Declined("That is not one of the answers to this file's question.")
     options = {**batch.options, batch.question["option"]: choice}
     advance(batch, Status.REFUSED, Status.UPLOADED, options=options, question={}, error="")
@@ -82,17 +87,19 @@ def undoable() -> QuerySet:
 @transaction.atomic
 def undo(batch: Import, *, by: User) -> None:
     """Take an import back. Its rows vanish at once, and the sweep deletes them."""
-    of_its_kind = undoable().filter(dataset_name=batch.dataset_name)
-    if not batch.dataset or not of_its_kind.filter(pk=batch.pk).exists():
+    if not undoable().filter(pk=batch.pk).exists():
         raise Declined(f"{batch} has nothing to undo.")
-    if (newest := of_its_kind[0]) != batch:
+    names = set(batch.dataset_names)
+    of_its_kind = (each for each in undoable().defer("report") if names & {*each.dataset_names})
+    if (newest := next(of_its_kind)) != batch:
         raise Declined(f"Undo {newest} first: it was loaded later, and builds on this one.")
     if Import.objects.filter(status=Status.PUBLISHING).exists():
         raise Declined("Another file is being published. Try again when it is in.")
-    batch.dataset.store.restore(batch)
+    for dataset in batch.datasets:
+        dataset.store.restore(batch)
+        runs.refresh_users_of(dataset.name, f"{batch} was undone"[:200])
     move(batch, Status.PUBLISHED, Status.UNDONE)
     audit(by, "Undid an import", batch)
-    runs.refresh_users_of(batch.dataset_name, f"{batch} was undone"[:200])
 
 
 def sweep() -> None:

@@ -15,7 +15,7 @@ from surveillance.sources.models import Import, Place
 
 
 class ImportSerializer(serializers.ModelSerializer):
-    dataset = serializers.CharField(source="dataset_name")
+    dataset = serializers.CharField(source="dataset_name", help_text="The first of `report.parts`.")
 
     class Meta:
         model = Import
@@ -30,10 +30,15 @@ class UploadSerializer(serializers.Serializer):
     source = serializers.CharField(  # type: ignore[assignment]
         required=False, max_length=100, help_text="For search data: which source it belongs to."
     )
+    place = serializers.CharField(
+        required=False, max_length=200, help_text="For a file that doesn't name its place."
+    )
 
 
 class AnswerSerializer(serializers.Serializer):
-    choice = serializers.CharField(help_text="A key of the import's `question.choices`.")
+    choice = serializers.CharField(
+        help_text="A key of the import's `question.choices` or, if it has none, a place's name."
+    )
 
 
 class Imports(viewsets.ReadOnlyModelViewSet):

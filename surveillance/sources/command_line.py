@@ -1,13 +1,14 @@
 """What the commands that read files share."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 from typing import Any
 
 from surveillance.sources.reading import MAX_FILE_BYTES, Question, Refusal
+from surveillance.sources.reading.limits import MAX_LABEL_CHARACTERS
 
 PROBLEMS_SHOWN = 20
-ANSWERS = ("date_order", "decimal", "unit")
+ANSWERS = ("date_order", "decimal", "unit", "place")
 
 
 def add_answer_options(parser: ArgumentParser) -> None:
@@ -15,6 +16,13 @@ def add_answer_options(parser: ArgumentParser) -> None:
     group.add_argument("--date-order", choices=["dmy", "mdy"], help="how to read 01/02/2024")
     group.add_argument("--decimal", choices=[".", ","], help="the decimal mark in 1,234")
     group.add_argument("--unit", help="of values that state none, such as ppb or F")
+    group.add_argument("--place", type=place, help="of a file that names none, such as Chicago")
+
+
+def place(text: str) -> str:
+    if len(text) > MAX_LABEL_CHARACTERS:
+        raise ArgumentTypeError(f"a name has at most {MAX_LABEL_CHARACTERS} characters")
+    return text
 
 
 def answers(options: dict[str, Any]) -> dict[str, Any]:
@@ -33,7 +41,7 @@ def explain(refusal: Refusal) -> str:
         return str(refusal)
     flag = "--" + refusal.option.replace("_", "-")
     ways = (f"{flag} {value} ({label})" for value, label in refusal.choices.items())
-    return f"{refusal} Add {' or '.join(ways)}."
+    return f"{refusal} Add {' or '.join(ways) or f'{flag} NAME'}."
 
 
 def problem_lines(problems: list[dict[str, Any]], total: int) -> list[str]:

@@ -38,6 +38,7 @@ class Import(models.Model):
     committed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
     status = models.CharField(max_length=12, choices=Status, default=Status.UPLOADED)
     dataset_name = models.CharField(max_length=30, blank=True)
+    companion_names = models.JSONField(default=list, help_text="The file's other data sets.")
     report = models.JSONField(default=dict, help_text="Counts, problems, notes and first rows.")
     error = models.TextField(blank=True)
     question = models.JSONField(default=dict, help_text="What would settle an ambiguous file.")
@@ -65,8 +66,16 @@ class Import(models.Model):
         return cls.objects.exclude(status=cls.Status.PUBLISHED)
 
     @property
-    def dataset(self) -> "Dataset | None":
-        return datasets[self.dataset_name] if self.dataset_name else None
+    def dataset_names(self) -> list[str]:
+        return [self.dataset_name, *self.companion_names] if self.dataset_name else []
+
+    @property
+    def datasets(self) -> list["Dataset"]:
+        return [datasets[name] for name in self.dataset_names]
+
+    @property
+    def label(self) -> str:
+        return " · ".join(dataset.label for dataset in self.datasets)
 
     @property
     def is_active(self) -> bool:
@@ -86,7 +95,8 @@ class UploadPart(models.Model):
 class Overwritten(models.Model):
     """The earlier values of the records that an import changed, for undoing it."""
 
-    batch = models.OneToOneField(Import, models.CASCADE, primary_key=True)
+    batch = models.ForeignKey(Import, models.CASCADE, related_name="+")
+    dataset = models.CharField(max_length=30)
     rows = models.BinaryField(help_text="Parquet")
 
     def __str__(self) -> str:
@@ -161,6 +171,9 @@ class Release(models.Model):
     first_day = models.DateField()
     last_day = models.DateField()
     values = models.BinaryField(help_text="Compressed float64, one per step, NaN for none.")
+    relative = models.BooleanField(
+        default=False, help_text="It came on a scale of its download's own, and was stitched on."
+    )
 
     def __str__(self) -> str:
         return f"{self.series}, {self.first_day} to {self.last_day}"

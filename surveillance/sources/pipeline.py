@@ -16,6 +16,7 @@ from modeling.heartbeat import beating
 from modeling.models import SILENCE
 from modeling.progress import Progress, silent, within
 from surveillance.accounts.models import audit
+from surveillance.sources import places
 from surveillance.sources.datasets import Changes, datasets
 from surveillance.sources.models import Import
 from surveillance.sources.reading import Options, Question, Reading, Refusal, read, write_csv
@@ -24,38 +25,59 @@ logger = logging.getLogger(__name__)
 
 Status = Import.Status
 SAMPLE_ROWS = 5
+COUNTS = ("new", "changed", "unchanged")
 INTERRUPTED = "The import was interrupted, and nothing was stored. Load the file again."
 
 
 def examine(
     content: bytes, file_name: str, options: dict[str, Any]
-) -> tuple[Reading, Changes, dict[str, Any]]:
-    """What the file holds and would change. Writes nothing."""
+) -> tuple[dict[str, Changes], dict[str, Any]]:
+    """What the file would change in each of its data sets, and a report. Writes nothing."""
     answers = {name: value for name, value in options.items() if name != "source"}
     readers = [r for dataset in datasets for r in dataset.readers if r.dataset == dataset.name]
-    reading = read(content, readers, Options(time_zone=settings.TIME_ZONE, **answers))
-    store = datasets[reading.dataset].store
-    changes = store.compare(reading, source=options.get("source", ""), file_name=file_name)
+    given = Options(time_zone=settings.TIME_ZONE, weekly_places=places.weekly_only(), **answers)
+    reading = read(content, readers, given)
+    changes = {
+        part.dataset: datasets[part.dataset].store.compare(
+            part, source=options.get("source", ""), file_name=file_name
+        )
+        for part in reading.parts
+    }
+    parts = [describe(part, changes[part.dataset]) for part in reading.parts]
     report = {
-        "new": changes.new,
-        "changed": changes.changed,
-        "unchanged": changes.unchanged,
+        **{count: sum(part[count] for part in parts) for count in COUNTS},
+        "parts": parts,
         "rejected": reading.rejected,
         "problem_count": reading.problem_count,
         "problems": [asdict(problem) for problem in reading.problems],
-        "notes": reading.notes + changes.notes,
-        "sample": write_csv(reading.frame.head(SAMPLE_ROWS)).decode(),
+        "notes": reading.notes + [note for each in changes.values() for note in each.notes],
     }
-    return reading, changes, report
+    return changes, report
+
+
+def describe(part: Reading, changes: Changes) -> dict[str, Any]:
+    dataset = datasets[part.dataset]
+    return {
+        "dataset": dataset.name,
+        "label": dataset.label,
+        "unit": dataset.store.unit,
+        **{count: getattr(changes, count) for count in COUNTS},
+        "sample": write_csv(part.frame.head(SAMPLE_ROWS)).decode(),
+    }
+
+
+def named(changes: dict[str, Changes]) -> dict[str, Any]:
+    """The fields of an import that name its data sets."""
+    first, *others = changes
+    return {"dataset_name": first, "companion_names": others}
 
 
 def check(batch: Import) -> None:
     """Make an upload's preview."""
     if move(batch, Status.UPLOADED, Status.CHECKING, step="Reading the file", progress=0.1):
         with at_work(batch):
-            reading, _, report = examine(uploaded(batch), batch.file_name, batch.options)
-            found = {"dataset_name": reading.dataset, "report": report}
-            move(batch, Status.CHECKING, Status.PREVIEWED, **found)
+            changes, report = examine(uploaded(batch), batch.file_name, batch.options)
+            move(batch, Status.CHECKING, Status.PREVIEWED, report=report, **named(changes))
 
 
 def publish(batch: Import, content: Callable[[], bytes], listener: Progress = silent) -> None:
@@ -70,18 +92,22 @@ def publish(batch: Import, content: Callable[[], bytes], listener: Progress = si
     with at_work(batch):
         progress(0.05, "Reading the file")
         purge_abandoned()
-        reading, changes, report = examine(content(), batch.file_name, batch.options)
-        move(batch, Status.PUBLISHING, Status.PUBLISHING, dataset_name=reading.dataset)
-        changes.stage(batch, within(progress, 0.4, 0.95))
+        changes, report = examine(content(), batch.file_name, batch.options)
+        move(batch, Status.PUBLISHING, Status.PUBLISHING, **named(changes))
+        share = 0.55 / len(changes)
+        for done_before, part in enumerate(changes.values()):
+            start = 0.4 + share * done_before
+            part.stage(batch, within(progress, start, start + share))
         with transaction.atomic():
             done = {"report": report, "published_at": timezone.now()}
             if not move(batch, Status.PUBLISHING, Status.PUBLISHED, **done):
                 return  # the sweep gave up on us
-            changes.apply(batch)
-            counts = f"{changes.new:,} new, {changes.changed:,} changed"
+            for name, part in changes.items():
+                part.apply(batch)
+                if part.new or part.changed:
+                    runs.refresh_users_of(name, f"{batch.file_name} was loaded"[:200])
+            counts = f"{report['new']:,} new, {report['changed']:,} changed"
             audit(batch.committed_by, "Loaded a file", f"{batch.file_name}: {counts}")
-            if changes.new or changes.changed:
-                runs.refresh_users_of(reading.dataset, f"{batch.file_name} was loaded"[:200])
             batch.parts.all().delete()
 
 
@@ -141,7 +167,7 @@ def purge_abandoned() -> None:
     """Clear away the invisible rows of imports that failed or were undone."""
     abandoned = Import.objects.filter(status__in=[Status.FAILED, Status.UNDONE], purged=False)
     for batch in abandoned:
-        if batch.dataset:
-            batch.dataset.store.purge(batch)
+        for dataset in batch.datasets:
+            dataset.store.purge(batch)
         batch.parts.all().delete()
         Import.objects.filter(pk=batch.pk).update(purged=True)

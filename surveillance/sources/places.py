@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from surveillance.sources import gazetteer
-from surveillance.sources.models import Place
+from surveillance.sources.models import Import, Place
 
 
 def area(label: str) -> Place:
@@ -16,6 +16,16 @@ def area(label: str) -> Place:
 
 def city(label: str) -> Place:
     return Place(kind=Place.Kind.CITY, key=label.casefold(), code=label, name=label)
+
+
+def weekly_only() -> frozenset[str]:
+    """The keys of the areas that are not also cities."""
+    stored = Place.objects.filter(series__releases__batch__status=Import.Status.PUBLISHED)
+    areas, cities = (
+        frozenset(stored.filter(kind=kind).values_list("key", flat=True).distinct())
+        for kind in (Place.Kind.AREA, Place.Kind.CITY)
+    )
+    return areas - cities
 
 
 def in_order(places: Iterable[Place]) -> list[Place]:

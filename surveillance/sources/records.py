@@ -37,7 +37,10 @@ class RecordStore:
     from_tidy: Reshape = unchanged_shape
     to_tidy: Reshape = unchanged_shape
     in_use: Callable[[], Q] | None = None  # the rows that staff work refers to
-    remark: Callable[[pd.DataFrame], list[str]] = lambda rows: []
+    remark: Callable[[Reading], list[str]] = lambda reading: []
+    # Given a file's rows and the stored rows with the same keys, what should be stored.
+    reconcile: Callable[[pd.DataFrame, pd.DataFrame], pd.DataFrame] = lambda rows, stored: rows
+    bookkeeping: tuple[str, ...] = ()  # columns that are kept up, but whose change is no news
 
     @property
     def key(self) -> str:
@@ -66,23 +69,25 @@ class RecordStore:
         for column, lines in reading.blanked.items():  # a bad field never wipes a good one
             if column in after:
                 after[column] = after[column].mask(after.index.isin(lines), before[column])
+        after = self.reconcile(after, before)
         differs = ((after != before) & (after.notna() | before.notna())).astype(bool)
         changed = differs.any(axis="columns")
         touched = [self.key, *differs.columns[differs.any()]]
+        news = differs.drop(columns=list(self.bookkeeping), errors="ignore").any(axis="columns")
         return Changes(
             new=len(new),
-            changed=int(changed.sum()),
-            unchanged=int((~changed).sum()),
+            changed=int(news.sum()),
+            unchanged=int((~news).sum()),
             stage=partial(self.stage, new, before.loc[changed, touched]),
             apply=lambda batch: self.overwrite(after.loc[changed, touched]),
-            notes=self.remark(incoming),
+            notes=self.remark(reading),
         )
 
     def stage(
         self, new: pd.DataFrame, before: pd.DataFrame, batch: Import, progress: Progress
     ) -> None:
         if len(before):
-            Overwritten.objects.create(batch=batch, rows=frames.pack(before))
+            Overwritten.objects.create(batch=batch, dataset=self.dataset, rows=frames.pack(before))
         new = new.sort_values(self.key)  # the index fills faster in order
         for start in range(0, len(new), ROWS_PER_WRITE):
             progress(start / len(new), "Storing")
@@ -95,7 +100,7 @@ class RecordStore:
             frames.update(self.model, rows)
 
     def restore(self, batch: Import) -> None:
-        for earlier in Overwritten.objects.filter(batch=batch):
+        for earlier in Overwritten.objects.filter(batch=batch, dataset=self.dataset):
             self.overwrite(frames.unpack(earlier.rows))
         if self.in_use:
             self.model.stored.filter(self.in_use(), batch=batch).update(batch=None, retired=True)

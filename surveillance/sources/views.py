@@ -15,7 +15,7 @@ from surveillance.paging import page_of
 from surveillance.sources import actions
 from surveillance.sources.datasets import datasets, exports
 from surveillance.sources.exporting import download
-from surveillance.sources.models import Import
+from surveillance.sources.models import Import, Place
 from surveillance.sources.reading import MAX_FILE_BYTES
 
 
@@ -38,8 +38,12 @@ def overview(request: SignedInRequest) -> HttpResponse:
 def upload(request: SignedInRequest) -> HttpResponse:
     if not (files := request.FILES.getlist("file")):
         raise Declined("Choose a file to upload.")
-    source = request.POST.get("source", "").strip()[:100]
-    batches = [actions.upload(file, {"source": source} if source else {}) for file in files]
+    options = {
+        name: text
+        for name in ("source", "place")
+        if (text := request.POST.get(name, "").strip()[:100])
+    }
+    batches = [actions.upload(file, options) for file in files]
     return redirect("import", batches[0].pk) if len(batches) == 1 else redirect("data")
 
 
@@ -48,7 +52,11 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
     batch = get_object_or_404(Import, pk=pk)
     context = {
         "batch": batch,
-        "sample": list(csv.reader(io.StringIO(batch.report.get("sample", "")))),
+        "parts": [
+            {**part, "sample": list(csv.reader(io.StringIO(part["sample"])))}
+            for part in batch.report.get("parts", [])
+        ],
+        "places": Place.objects.order_by("name").values_list("name", flat=True).distinct(),
         "next_up": Import.objects.filter(status=Import.Status.PREVIEWED).last(),
         "can_undo": actions.undoable().filter(pk=pk).exists(),
     }

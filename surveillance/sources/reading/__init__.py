@@ -6,6 +6,7 @@ from .dates import Day, Moment
 from .limits import MAX_CELL_CHARACTERS, MAX_COLUMNS, MAX_FILE_BYTES, MAX_UNPACKED_BYTES
 from .numerals import Number
 from .outcomes import Options, Problem, Question, Reading, Refusal
+from .published import Published, ask_place
 from .reader import Reader
 from .rows import Rows
 from .words import Choice, Flag, Identifier, Label, Text
@@ -26,12 +27,14 @@ __all__ = [
     "Number",
     "Options",
     "Problem",
+    "Published",
     "Question",
     "Reader",
     "Reading",
     "Refusal",
     "Rows",
     "Text",
+    "ask_place",
     "read",
     "write_csv",
 ]

@@ -30,6 +30,9 @@ class Cells:
     def equal_to(self, text: str) -> np.ndarray:
         return to_numpy(pc.equal(self.texts, text))[self.codes]
 
+    def matching(self, pattern: str) -> np.ndarray:
+        return matches(self.texts, pattern)[self.codes]
+
     def keep(self, rows: np.ndarray) -> "Cells":
         """Only these rows, and only their texts, so that no other sways how they are read."""
         codes = self.codes[rows]

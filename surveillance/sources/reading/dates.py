@@ -38,9 +38,12 @@ _NAT = np.datetime64("NaT", "s")
 class Moment:
     """A date and time, as the clock on the wall showed it."""
 
+    # A publisher's own order of day and month, which holds unless the file shows another.
+    usual_order: str | None = None
+
     def parse(self, cells: Cells, context: Context) -> Parsed:
         days, clocks = _split(cells.texts)
-        order = _settle_order(days, cells, context)
+        order = _settle_order(days, cells, context, self.usual_order)
         midnights = np.array(
             [_read_day(text, order) for text in days.dictionary.to_pylist()], "datetime64[s]"
         )[to_numpy(days.indices)]
@@ -93,7 +96,9 @@ def _split(texts: pa.Array) -> tuple[pa.DictionaryArray, pa.DictionaryArray]:
     return parts.field("day").dictionary_encode(), parts.field("clock").dictionary_encode()
 
 
-def _settle_order(days: pa.DictionaryArray, cells: Cells, context: Context) -> str | None:
+def _settle_order(
+    days: pa.DictionaryArray, cells: Cells, context: Context, usual: str | None
+) -> str | None:
     """Whether the day or the month comes first, in a column where that matters."""
     texts = days.dictionary.to_pylist()
     if not any(map(_YEAR_LAST.fullmatch, texts)):
@@ -103,6 +108,8 @@ def _settle_order(days: pa.DictionaryArray, cells: Cells, context: Context) -> s
     orders = context.habit(Moment, _orders_in_use)
     if len(orders) == 1:
         return orders[0]
+    if usual and not orders:
+        return usual
     unclear = np.array([_read_day(text, "dmy") != _read_day(text, "mdy") for text in texts])
     if not unclear.any():
         return "dmy"

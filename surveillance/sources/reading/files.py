@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
 
@@ -9,26 +10,28 @@ from bs4.dammit import UnicodeDammit
 
 from . import limits
 from .delimited import split_every_way
-from .outcomes import Options, Refusal
+from .documents import open_listings
+from .outcomes import Options, Refusal, Unrecognised
 from .table import Grid
 from .workbook import open_sheets
 
 _GZIP, _ZIP, _OLD_OFFICE = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # Tried in order, after any byte-order mark. Guessing by statistics garbles short or mixed text.
 _ENCODINGS = ["utf-8", "windows-1252"]
-_OTHER_FORMATS = {(b"{", b"[{"): "JSON", (b"<",): "a web page or XML", (b"%PDF",): "a PDF"}
+_OTHER_FORMATS = {b"<": "a web page or XML", b"%PDF": "a PDF"}
+_JSON = re.compile(rb"\s*(\{|\[\s*[{\]])")
 _SAVE_AS = "Save the table as “CSV UTF-8” or as an Excel workbook (.xlsx)."
 
 
 def open_grids(content: bytes, options: Options) -> Iterator[Grid]:
-    limits.check_file_size(len(content))
     if content.startswith(_GZIP):
         content = _gunzip(content)
     if content.startswith(_ZIP):
         return open_sheets(content, options)
     if content.startswith(_OLD_OFFICE):
         raise Refusal(f"This is an old or password-protected Office file. {_SAVE_AS}")
-    return split_every_way(*_as_utf8(content))
+    data, notes = _as_utf8(content)
+    return open_listings(data) if _JSON.match(data) else split_every_way(data, notes)
 
 
 def _gunzip(content: bytes) -> bytes:
@@ -46,15 +49,15 @@ def _gunzip(content: bytes) -> bytes:
 def _as_utf8(content: bytes) -> tuple[bytes, list[str]]:
     """The text, and what to tell the user about it."""
     if not content.lstrip(b" \t\r\n\0\xef\xbb\xbf\xfe\xff"):  # blanks and byte-order marks
-        raise Refusal("The file is empty. Export it again.")
+        raise Unrecognised("The file is empty. Export it again.")
     decoded = UnicodeDammit(content, user_encodings=_ENCODINGS)
     data = (decoded.unicode_markup or "").encode()
     start = data[:1000].translate(None, b" \t\r\n")
-    for signatures, name in _OTHER_FORMATS.items():
-        if start.startswith(signatures):
-            raise Refusal(f"The file is {name}, not a table. {_SAVE_AS}")
+    for signature, name in _OTHER_FORMATS.items():
+        if start.startswith(signature):
+            raise Unrecognised(f"The file is {name}, not a table. {_SAVE_AS}")
     if decoded.contains_replacement_characters or b"\0" in data[:4]:
-        raise Refusal(f"The file is not text in a known encoding. {_SAVE_AS}")
+        raise Unrecognised(f"The file is not text in a known encoding. {_SAVE_AS}")
     encoding = decoded.original_encoding or "utf-8"
     if encoding.startswith("utf"):
         return data, []

@@ -1,7 +1,7 @@
 """What reading a file takes and gives."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import pandas as pd
@@ -11,8 +11,12 @@ class Refusal(Exception):
     """The file can't be understood. The message names the cause and the fix."""
 
 
+class Unrecognised(Refusal):
+    """The file is of no format that we read."""
+
+
 class Question(Refusal):
-    """The file can be read in several ways; setting `option` to one of `choices` settles it."""
+    """Setting `option` to one of `choices`, or to any text if there are none, settles the file."""
 
     def __init__(self, message: str, option: str, choices: Mapping[str, str]) -> None:
         super().__init__(message, option, choices)
@@ -25,12 +29,15 @@ class Question(Refusal):
 
 @dataclass(frozen=True)
 class Options:
-    """The user's answers to questions."""
+    """The user's answers to questions, and what a reader needs to know of the site."""
 
     date_order: Literal["dmy", "mdy"] | None = None
     decimal: Literal[".", ","] | None = None
     unit: str | None = None
+    place: str | None = None
     time_zone: str | None = None
+    # The places outside the gazetteer that have weekly data and no daily data, in lower case.
+    weekly_places: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -59,6 +66,18 @@ class Reading:
     notes: list[str] = field(default_factory=list)
     # By column, the kept lines whose value is missing because it was bad, not because it was empty.
     blanked: dict[str, pd.Index] = field(default_factory=dict)
+    # The values are on a scale of this download's own, as those of Google Trends are.
+    relative: bool = False
+    # The file's other data sets. This reading holds the problems and notes of them all.
+    companions: list["Reading"] = field(default_factory=list)
+    is_companion: bool = False
+
+    @property
+    def parts(self) -> list["Reading"]:
+        return [self, *self.companions]
+
+    def as_companion(self) -> "Reading":
+        return replace(self, companions=[], is_companion=True)
 
 
 def locate(line: int, column: str = "", value: str = "") -> str:

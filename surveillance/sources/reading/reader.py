@@ -62,23 +62,26 @@ class Reader:
         names = {column.name for column, _ in found}
         lacks = [each.name for each in self.columns if each.required and each.name not in names]
         others = self.measures or [each.name for each in self.columns if each.name not in self.key]
-        if names.isdisjoint(others) and set(lacks).isdisjoint(others):
+        if others and names.isdisjoint(others) and set(lacks).isdisjoint(others):
             lacks.append(f"at least one column such as {' or '.join(others[:2])}")
         return Match(self, found, lacks, len(found))
 
     def read(self, table: Table, match: Match, options: Options) -> Reading:
+        return self.check(table, match, options).finish()
+
+    def check(self, table: Table, match: Match, options: Options) -> Rows:
         rows = self.parse(table, match, options)
         for step in self.steps:
             step(rows)
         rows.settle_repeats([name for name in self.key if name in rows.frame])
         self.shape(rows, Context(table, options, []))
-        return rows.finish()
+        return rows
 
     def parse(self, table: Table, match: Match, options: Options) -> Rows:
         columns = [(column, table.columns[position]) for column, position in match.columns]
         context = Context(table, options, columns)
         rows = Rows(self.dataset, table, {column.name: cells for column, cells in columns}, options)
-        _account_for_other_columns(rows, table, match)
+        self.mention_ignored(rows, _other_columns(table, match))
         overflows = ~table.overflow.equal_to("")
         rows.report(table.lines[overflows], table.overflow, _OVERFLOW)
         left_out, measured, values = overflows.copy(), np.zeros_like(overflows), {}
@@ -107,6 +110,10 @@ class Reader:
             faults["a value is needed here"] = _is_missing(parsed.values) & ~bad
         return {cause: texts for cause, texts in faults.items() if texts.any()}
 
+    def mention_ignored(self, rows: Rows, headings: list[str]) -> None:
+        if headings:
+            rows.notes.append(f"Ignored columns: {quote_some(headings)}.")
+
     def is_measure(self, column: Column) -> bool:
         return column.name in self.measures
 
@@ -125,7 +132,7 @@ def _is_missing(values: np.ndarray | pd.api.extensions.ExtensionArray) -> np.nda
     return pd.isna(values) if isinstance(values, np.ndarray) else np.asarray(values == "")
 
 
-def _account_for_other_columns(rows: Rows, table: Table, match: Match) -> None:
+def _other_columns(table: Table, match: Match) -> list[str]:
     used = {position for _, position in match.columns}
     known = {simplify(table.columns[position].heading) for position in used}
     ignored, names = [], set()
@@ -139,8 +146,7 @@ def _account_for_other_columns(rows: Rows, table: Table, match: Match) -> None:
         if cells.heading and simplify(cells.heading) in known:
             raise _headed_twice(cells)
         ignored.append(cells.heading or f"column {position + 1}")
-    if ignored:
-        rows.notes.append(f"Ignored columns: {quote_some(ignored)}.")
+    return ignored
 
 
 def _headed_twice(cells: Cells) -> Refusal:

@@ -27,6 +27,7 @@ class Rows:
         self.frame = pd.DataFrame(index=pd.Index(table.lines, name="line"))
         self.cells = cells  # by column name, as the file has them
         self.options = options
+        self.grid = table.grid
         self.notes = list(table.notes)
         self.blanked: dict[str, list[np.ndarray]] = defaultdict(list)
         self._lines = table.lines
@@ -48,6 +49,14 @@ class Rows:
         """Leave out rows that say nothing, or nothing new."""
         if rows.any():
             self.frame = self.frame[~np.asarray(rows)]
+
+    def skip(self, rows: Mask, what: str) -> None:
+        """Leave out rows that are not wrong but of no use, and say how many."""
+        if rows.any():
+            if rows.all():
+                raise Refusal(f"The file holds only {what}, which can't be used.")
+            self.notes.append(f"Skipped {what}: {rows.sum():,}.")
+            self.drop(rows)
 
     def rename(self, column: str, name: str) -> None:
         self.frame = self.frame.rename(columns={column: name})

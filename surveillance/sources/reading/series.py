@@ -23,12 +23,16 @@ def is_monthly(rows: Rows, column: str) -> bool:
     return len(days) > 1 and bool(days.is_month_start.all() or days.is_month_end.all())
 
 
+def week_endings(days: pd.Series) -> pd.Series:
+    """The Saturday that ends each day's MMWR week."""
+    return days + ((_SATURDAY - days.dt.day_of_week.to_numpy()) % 7).astype("timedelta64[D]")
+
+
 def align_to_weeks(rows: Rows, column: str) -> None:
     """Date each row by the Saturday that ends its MMWR week, and give each place one label."""
-    days = rows.frame[column]
-    ahead = (_SATURDAY - days.dt.day_of_week.to_numpy()) % 7
-    if ahead.any():
-        rows.frame[column] = days + ahead.astype("timedelta64[D]")
+    saturdays = week_endings(rows.frame[column])
+    if (saturdays != rows.frame[column]).any():
+        rows.frame[column] = saturdays
         rows.notes.append(
             "Dates are moved to the Saturday that ends their Sunday-to-Saturday week."
         )

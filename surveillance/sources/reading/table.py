@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from . import limits
 from .cells import Cells, clean_all, to_numpy
-from .outcomes import Refusal, locate, quote
+from .outcomes import Unrecognised, locate, quote
 
 # The line on which a row starts, and its cells.
 Record = tuple[int, list[str]]
@@ -46,6 +46,17 @@ class Table:
     grid: "Grid"
     notes: list[str] = field(default_factory=list)
 
+    def keep(self, rows: np.ndarray) -> "Table":
+        if rows.all():
+            return self
+        return replace(
+            self,
+            lines=self.lines[rows],
+            columns=[cells.keep(rows) for cells in self.columns],
+            overflow=self.overflow.keep(rows),
+            uneven=self.uneven[rows],
+        )
+
 
 class Grid(ABC):
     """One way to see a file as rows of cells: a separator, or a sheet of a workbook."""
@@ -63,6 +74,11 @@ class Grid(ABC):
     def top(self) -> Iterator[Record]:
         """The rows that could be the header, each with the line on which it ends."""
         return islice(self.records_below(0), limits.MAX_HEADER_ROW)
+
+    def preamble(self) -> dict[str, str]:
+        """What a small table above the real one says: its headings and its one row."""
+        names, values, *_ = [*(cells for _, cells in islice(self.top(), 2)), [], []]
+        return dict(zip(names, values, strict=False))
 
     def below(self, header_line: int, width: int) -> Body:
         return gather(self.records_below(header_line), width)
@@ -102,7 +118,7 @@ def cut_table(grid: Grid, header_line: int, headings: list[str]) -> Table:
         is_data[row] = False
         notes.append(f"{locate(lines[row])} is not data and is ignored: {quote(texts[0])}.")
     if not is_data.any():
-        raise Refusal(f"There are no rows below the header on line {header_line}.")
+        raise Unrecognised(f"There are no rows below the header on line {header_line}.")
     if not is_data.all():
         lines, lengths = lines[is_data], lengths[is_data]
         columns = [cells.keep(is_data) for cells in columns]

@@ -16,7 +16,7 @@ from python_calamine import (
 )
 
 from . import limits
-from .outcomes import Options, Refusal
+from .outcomes import Options, Refusal, Unrecognised
 from .table import Grid, Record
 
 _LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
@@ -75,8 +75,8 @@ def open_sheets(content: bytes, options: Options) -> Iterator[Grid]:
 
 def _check_archive(archive: zipfile.ZipFile) -> None:
     if "xl/workbook.xml" not in archive.namelist():
-        raise Refusal(
-            "This is a ZIP archive, not an Excel workbook (.xlsx). "
+        raise Unrecognised(
+            "This is a document or an archive, not an Excel workbook (.xlsx). "
             "Unpack it, or save the table as CSV."
         )
     limits.check_unpacked_size(sum(member.file_size for member in archive.infolist()))

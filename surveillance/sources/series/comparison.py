@@ -1,7 +1,7 @@
 """Sets a file's series beside the stored ones, and writes what differs as new releases."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import partial
@@ -67,11 +67,17 @@ def compare_series(
         overlaps = overlay(store, source, incoming)
     else:
         source, overlaps, notes = choose_source(store, incoming, file_name)
+    return changes(overlaps, partial(stage, store, source, list(places.values()), overlaps), notes)
+
+
+def changes(
+    overlaps: list[Overlap], write: Callable[[Import, Progress], None], notes: list[str]
+) -> Changes:
     return Changes(
         new=sum(int(overlap.new.sum()) for overlap in overlaps),
         changed=sum(int(overlap.changed.sum()) for overlap in overlaps),
         unchanged=sum(int(overlap.unchanged.sum()) for overlap in overlaps),
-        stage=partial(stage, store, source, list(places.values()), overlaps),
+        stage=write,
         notes=notes,
     )
 
@@ -149,6 +155,7 @@ def stage(
     overlaps: list[Overlap],
     batch: Import,
     progress: Progress,
+    relative: bool = False,
 ) -> None:
     series = series_ids(store, source_name, places, [overlap.key for overlap in overlaps])
     today = timezone.localdate()
@@ -167,6 +174,7 @@ def stage(
                 "first_day": day_of((part := overlap.incoming.keeping(chosen)).first),
                 "last_day": day_of(part.last),
                 "values": part.encode(),
+                "relative": relative,
             }
             for overlap in overlaps[start : start + RELEASES_PER_WRITE]
             for chosen, known_on in ((overlap.new, None), (overlap.changed, revised_on))

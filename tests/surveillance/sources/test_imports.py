@@ -154,3 +154,22 @@ def test_a_long_export_comes_in_parts_with_one_header(load, exported, monkeypatc
     load(VENUES + "888,Third,,,\n")
     monkeypatch.setattr(records, "ROWS_PER_READ", 2)
     assert exported("venues").venue_id.tolist() == ["501", "777", "888"]
+
+
+def test_a_file_that_names_no_place_is_asked_for_it(browse, api, tmp_path, capsys):
+    text = "time,temperature_2m_max (°C)\n2024-01-01,4"
+    _, batch = upload(admin := browse("admin"), text)
+    assert batch.question == {"option": "place", "choices": {}}
+    assert '<input name="choice"' in admin.get(f"/data/imports/{batch.pk}/").text
+    with pytest.raises(Declined, match="Give an answer"):
+        actions.answer(batch, " ")
+    api("admin").post(f"/api/v1/imports/{batch.pk}/answer/", {"choice": "Reno"}, "application/json")
+    process_import(batch.pk)
+    assert "<td>Reno</td>" in admin.get(f"/data/imports/{batch.pk}/").text
+
+    (path := tmp_path / "weather.csv").write_text(text)
+    with pytest.raises(CommandError):
+        call_command("load", path)
+    assert "Add --place NAME" in capsys.readouterr().err
+    call_command("load", path, "--place", "Reno")
+    assert "1 new values" in capsys.readouterr().out

@@ -6,9 +6,10 @@ from django.core.management.base import CommandError
 
 from surveillance.management.base import ProgressBar, SiteCommand
 from surveillance.sources import actions, command_line, pipeline
-from surveillance.sources.datasets import datasets
 from surveillance.sources.models import Import
 from surveillance.sources.reading import Question, Refusal
+
+COUNTS = "{label}. {new:,} new {unit}, {changed:,} changed, {unchanged:,} unchanged"
 
 
 class Command(SiteCommand):
@@ -28,7 +29,7 @@ class Command(SiteCommand):
         refused = 0
         for path in paths:
             try:
-                self.tell(path, *self.take(path, answers, dry_run=options["dry_run"]))
+                self.tell(path, self.take(path, answers, dry_run=options["dry_run"]))
             except (Refusal, OSError) as error:
                 refused += 1
                 cause = (
@@ -40,26 +41,21 @@ class Command(SiteCommand):
         if refused:
             raise CommandError(f"{refused} of {len(paths)} files refused.")
 
-    def take(self, path: Path, answers: dict[str, str], dry_run: bool) -> tuple[str, dict]:
+    def take(self, path: Path, answers: dict[str, str], dry_run: bool) -> dict[str, Any]:
         content = command_line.file_content(path)
         if dry_run:
-            reading, _, report = pipeline.examine(content, path.name, answers)
-            return reading.dataset, report
+            return pipeline.examine(content, path.name, answers)[1]
         with ProgressBar() as bar:
             batch = actions.load(content, path.name, answers, bar)
         if batch.status != Import.Status.PUBLISHED:
             raise (
                 Question(batch.error, **batch.question) if batch.question else Refusal(batch.error)
             )
-        return batch.dataset_name, batch.report
+        return batch.report
 
-    def tell(self, path: Path, dataset_name: str, report: dict[str, Any]) -> None:
-        dataset = datasets[dataset_name]
-        self.stdout.write(
-            f"{path}: {dataset.label}. {report['new']:,} new {dataset.store.unit}, "
-            f"{report['changed']:,} changed, {report['unchanged']:,} unchanged; "
-            f"{report['rejected']:,} rows rejected."
-        )
+    def tell(self, path: Path, report: dict[str, Any]) -> None:
+        counts = ". ".join(COUNTS.format_map(part) for part in report["parts"])
+        self.stdout.write(f"{path}: {counts}; {report['rejected']:,} rows rejected.")
         for note in report["notes"]:
             self.stdout.write(f"  {note}")
         for line in command_line.problem_lines(report["problems"], report["problem_count"]):

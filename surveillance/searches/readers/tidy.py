@@ -33,12 +33,13 @@ from surveillance.sources.reading.table import Table
 
 _WEEKS = ["week_ending", *WEEK_SPELLINGS, "week"]
 _WHEN = Column("date", Day(), [*_WEEKS, "day", "month"], required=True)
-_PARTIAL = Column("is_partial", Flag())
-_QUERY_TEXT = Label(lower=True)
-_QUERY = Column("query", _QUERY_TEXT, ["term", "search_term", "keyword"], required=True)
+PARTIAL = Column("is_partial", Flag())
+QUERY_TEXT = Label(lower=True)
+_QUERY = Column("query", QUERY_TEXT, ["term", "search_term", "keyword"], required=True)
 # Google Trends writes <1 for a share that is above zero but rounds to it.
+BELOW_ONE = {"<1": 0.5}
 _FREQUENCY = Column(
-    "frequency", Number(low=0, words={"<1": 0.5}), ["value", "hits", "interest"], required=True
+    "frequency", Number(low=0, words=BELOW_ONE), ["value", "hits", "interest"], required=True
 )
 
 # Any table of places, dates and numbers looks like one with a column for each query. It is
@@ -56,10 +57,10 @@ _MEASUREMENT = re.compile(
 # Columns that people add beside the queries.
 _BOOKKEEPING = re.compile(r"|(epi|mmwr|iso)?(year|week)|season|month|day|date|id|index|unnamed\d+")
 # Keeps a query from taking the name of one of the fixed columns.
-_QUERY_MARK = "?"
+QUERY_MARK = "?"
 
 
-def _settle_resolution(rows: Rows) -> None:
+def is_weekly(rows: Rows) -> bool:
     if is_monthly(rows, "date"):
         raise Refusal(
             "The searches are monthly, which is too coarse for weekly or daily estimates. "
@@ -68,21 +69,31 @@ def _settle_resolution(rows: Rows) -> None:
     days = pd.DatetimeIndex(rows.frame["date"].unique())
     # Not quite all, so that one mistyped date doesn't turn years of weeks into days.
     weeks_apart = len(days) > 1 and np.bincount(days.day_of_week).max() >= 0.9 * len(days)
-    if weeks_apart or simplify(rows.cells["date"].heading) in map(simplify, _WEEKS):
+    return bool(weeks_apart) or simplify(rows.cells["date"].heading) in map(simplify, _WEEKS)
+
+
+def _settle_resolution(rows: Rows) -> None:
+    if is_weekly(rows):
         rows.dataset = "weekly-queries"
         align_to_weeks(rows, "date")
     else:
         rows.dataset = "daily-queries"
-        if len(days) == 1:
+        if rows.frame["date"].nunique() == 1:
             rows.notes.append("The one date is read as a day. For a week, head it week_ending.")
 
 
-def _drop_unfinished(rows: Rows) -> None:
-    if _PARTIAL.name in rows.frame:
-        unfinished = rows.frame.pop(_PARTIAL.name) == 1
+def drop_unfinished(rows: Rows) -> None:
+    if PARTIAL.name in rows.frame:
+        unfinished = rows.frame.pop(PARTIAL.name) == 1
         if unfinished.any():
             rows.notes.append(f"Rows marked as partial are skipped: {unfinished.sum():,}.")
             rows.drop(unfinished)
+
+
+def could_be_queries(headings: Sequence[str]) -> bool:
+    names = [simplify(heading) for heading in headings]
+    measurements = sum(bool(_MEASUREMENT.fullmatch(name)) for name in names)
+    return 2 * measurements < len(names) and not any(map(_FIELD.fullmatch, names))
 
 
 class WideReader(Reader):
@@ -94,15 +105,14 @@ class WideReader(Reader):
             return None
         taken = {position for _, position in match.columns}
         others = {
-            position: simplify(heading)
+            position: heading
             for position, heading in enumerate(headings)
             if position not in taken and not _BOOKKEEPING.fullmatch(simplify(heading))
         }
-        measurements = sum(bool(_MEASUREMENT.fullmatch(name)) for name in others.values())
-        if 2 * measurements >= len(others) or any(map(_FIELD.fullmatch, others.values())):
+        if not could_be_queries(list(others.values())):
             return None
         queries = [
-            (Column(_QUERY_MARK + _QUERY_TEXT.spell(headings[position]), _FREQUENCY.kind), position)
+            (Column(QUERY_MARK + QUERY_TEXT.spell(headings[position]), _FREQUENCY.kind), position)
             for position in others
         ]
         lacks = [name for name in match.lacks if name in self.key]
@@ -123,11 +133,11 @@ class WideReader(Reader):
         return super().read(table, replace(match, columns=columns), options)
 
     def is_measure(self, column: Column) -> bool:
-        return column.name.startswith(_QUERY_MARK)
+        return column.name.startswith(QUERY_MARK)
 
     def shape(self, rows: Rows, context: Context) -> None:
         wide = rows.frame.drop(columns=list(self.key))
-        queries = [name.removeprefix(_QUERY_MARK) for name in wide.columns]
+        queries = [name.removeprefix(QUERY_MARK) for name in wide.columns]
         rows.notes.append(f"These columns are read as search queries: {quote_some(queries)}.")
         values = wide.to_numpy(float).ravel()
         known = ~np.isnan(values)
@@ -151,12 +161,12 @@ def _holds_words(cells: Cells) -> bool:
 
 
 def _readers(dataset: str, label: str) -> list[Reader]:
-    steps = [_drop_unfinished, _settle_resolution]
+    steps = [drop_unfinished, _settle_resolution]
     return [
         Reader(
             dataset=dataset,
             label=label,
-            columns=[LOCATION, _WHEN, _QUERY, _FREQUENCY, _PARTIAL],
+            columns=[LOCATION, _WHEN, _QUERY, _FREQUENCY, PARTIAL],
             key=["location", "date", "query"],
             measures=["frequency"],
             steps=steps,
@@ -164,7 +174,7 @@ def _readers(dataset: str, label: str) -> list[Reader]:
         WideReader(
             dataset=dataset,
             label=label,
-            columns=[LOCATION, _WHEN, _PARTIAL],
+            columns=[LOCATION, _WHEN, PARTIAL],
             key=["location", "date"],
             steps=steps,
         ),

@@ -15,7 +15,7 @@ from surveillance.sources.reading import (
 
 _VENUE_ID = Column("venue_id", Identifier(), ["business_id", "facility_id"], required=True)
 _ADDRESS = Column("address", Text(), ["street_address", "incident_address"])
-_POSITION = [
+POSITION = [
     Column("latitude", Number(-90, 90), ["lat"]),
     Column("longitude", Number(-180, 180), ["lon", "lng", "long"]),
 ]
@@ -26,9 +26,9 @@ _KINDS = Choice(
 )
 
 
-def _settle_position(rows: Rows) -> None:
+def settle_position(rows: Rows) -> None:
     """Half a position is none, and 0,0 is what geocoders write when they fail."""
-    names = [column.name for column in _POSITION if column.name in rows.frame]
+    names = [column.name for column in POSITION if column.name in rows.frame]
     if len(names) == 1:
         del rows.frame[names[0]]
         rows.notes.append("Positions are ignored, as they need both latitude and longitude.")
@@ -51,7 +51,7 @@ READERS = [
             _ADDRESS,
             Column("city", Text(), ["town"]),
             Column("postal_code", Identifier(), ["zip", "zip_code", "postcode"]),
-            *_POSITION,
+            *POSITION,
             Column("cuisine", Text()),
             Column("permit_type", Text()),
             Column("risk_category", Text(), ["risk"]),
@@ -59,7 +59,7 @@ READERS = [
         ],
         key=["venue_id"],
         foreign=["inspection_id", "inspection_date", "date", "complaint_id", "received_at"],
-        steps=[_settle_position],
+        steps=[settle_position],
     ),
     Reader(
         dataset="inspections",
@@ -85,9 +85,9 @@ READERS = [
             Column("received_at", Moment(), ["received", "created_date", "date"], required=True),
             Column("descriptor", Text(), ["description"]),
             _ADDRESS,
-            *_POSITION,
+            *POSITION,
         ],
         key=["complaint_id"],
-        steps=[_settle_position],
+        steps=[settle_position],
     ),
 ]

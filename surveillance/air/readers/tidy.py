@@ -6,11 +6,11 @@ from surveillance.air import units
 from surveillance.sources.reading import Choice, Column, Label, Number, Question, Reader, Rows
 from surveillance.sources.reading.series import DATE, LOCATION
 
-_NO_READING = (-999.0, -9999.0)
+NO_READING = (-999.0, -9999.0)
 _POLLUTANTS = Choice(
     {"O3": ["ozone"], "NO2": ["nitrogen dioxide"], "PM2.5": ["fine particles"]}, categorical=True
 )
-_UNITS = Choice(
+UNITS = Choice(
     {
         units.PPB: ["parts per billion", "ppbv"],
         units.PPM: ["parts per million", "ppmv"],
@@ -27,7 +27,14 @@ _TEMPERATURES = {
     "temp_mean": ["mean_temp", "temperature_mean", "mean_temperature", "temp_avg", "tavg"],
     "dew_point": ["dew_point_mean"],
 }
-_COLDEST_C, _HOTTEST_C = -90, 60
+WEATHER_COLUMNS = [
+    "location",
+    "date",
+    "temp_max_c",
+    "temp_mean_c",
+    "humidity_percent",
+    "dew_point_c",
+]
 _DEGREES = Choice({"C": ["Celsius"], "F": ["Fahrenheit"]})
 
 
@@ -41,7 +48,7 @@ def _settle_units(rows: Rows) -> None:
         gases = unstated & (frame["pollutant"] != "PM2.5")
         asked = gases if gases.any() else unstated
         pollutant = frame["pollutant"][asked].iloc[0]
-        answer = _UNITS.find(rows.options.unit or "")
+        answer = UNITS.find(rows.options.unit or "")
         if answer not in units.units_of(pollutant):
             raise Question(
                 f"{rows.locate_first(asked, 'value')}: this {pollutant} reading has no unit. "
@@ -53,10 +60,10 @@ def _settle_units(rows: Rows) -> None:
     frame["unit"] = stated
 
 
-def _convert_readings(rows: Rows) -> None:
+def convert_readings(rows: Rows) -> None:
     for pollutant, highest in _HIGHEST_READINGS.items():
         canonical = units.CANONICAL_UNITS[pollutant]
-        for unit in _UNITS.spellings:
+        for unit in UNITS.spellings:
             these = (rows.frame["pollutant"] == pollutant) & (rows.frame["unit"] == unit)
             if not these.any():
                 continue
@@ -79,7 +86,7 @@ def _convert_readings(rows: Rows) -> None:
 def _temperature_columns() -> list[Column]:
     """Each temperature in Celsius, in Fahrenheit, and with no unit in its heading."""
     return [
-        Column(name + suffix, Number(missing=_NO_READING), [alias + suffix for alias in aliases])
+        Column(name + suffix, Number(missing=NO_READING), [alias + suffix for alias in aliases])
         for suffix in ("_c", "_f", "")
         for name, aliases in _TEMPERATURES.items()
     ]
@@ -96,14 +103,17 @@ def _convert_temperatures(rows: Rows) -> None:
         rows.notes += [f"“{rows.cells[each].heading}” is ignored as a repeat." for each in spare]
         is_fahrenheit = source.endswith("_f") or (source == name and _ask_scale(rows, name) == "F")
         rows.rename(source, celsius)
-        if is_fahrenheit:
-            rows.frame[celsius] = units.fahrenheit_to_celsius(rows.frame[celsius].to_numpy())
-        rows.blank(
-            (rows.frame[celsius] < _COLDEST_C) | (rows.frame[celsius] > _HOTTEST_C),
-            celsius,
-            f"outside {_COLDEST_C} to {_HOTTEST_C} °C; check the unit in the heading",
-        )
+        to_celsius(rows, celsius, "F" if is_fahrenheit else "C")
     rows.drop(rows.frame.drop(columns=["location", "date"]).isna().all(axis="columns"))
+
+
+def to_celsius(rows: Rows, column: str, scale: str) -> None:
+    rows.frame[column] = units.to_celsius(rows.frame[column].to_numpy(), scale)
+    rows.blank(
+        units.is_unearthly(rows.frame[column].to_numpy()),
+        column,
+        f"outside {units.COLDEST_C} to {units.HOTTEST_C} °C; check the unit",
+    )
 
 
 def _ask_scale(rows: Rows, column: str) -> str:
@@ -121,7 +131,7 @@ _WEATHER = [
     *_temperature_columns(),
     Column(
         "humidity_percent",
-        Number(0, 100, percent=True, missing=_NO_READING),
+        Number(0, 100, percent=True, missing=NO_READING),
         ["humidity", "humidity_pct", "relative_humidity", "relative_humidity_percent", "rh"],
     ),
 ]
@@ -135,13 +145,13 @@ READERS = [
             DATE,
             Column("pollutant", _POLLUTANTS, ["parameter"], required=True),
             Column("site", Label(), ["site_id", "monitor", "monitor_id", "station", "site_name"]),
-            Column("value", Number(missing=_NO_READING), ["concentration"], required=True),
-            Column("unit", _UNITS, ["units"]),
+            Column("value", Number(missing=NO_READING), ["concentration"], required=True),
+            Column("unit", UNITS, ["units"]),
         ],
         # The unit is in the key only until it is converted, so that a bad one rejects its row.
         key=["location", "date", "pollutant", "site", "unit"],
         measures=["value"],
-        steps=[_settle_units, _convert_readings],
+        steps=[_settle_units, convert_readings],
         output=["location", "date", "pollutant", "site", "value"],
     ),
     Reader(
@@ -151,6 +161,6 @@ READERS = [
         key=["location", "date"],
         measures=[column.name for column in _WEATHER],
         steps=[_convert_temperatures],
-        output=["location", "date", "temp_max_c", "temp_mean_c", "humidity_percent", "dew_point_c"],
+        output=WEATHER_COLUMNS,
     ),
 ]

@@ -1,0 +1,11 @@
+"""Files about food venues: our own formats, and one module for each publisher."""
+
+from . import chicago, lives, new_york, service_requests, tidy
+
+READERS = [
+    *tidy.READERS,
+    *new_york.READERS,
+    *chicago.READERS,
+    *lives.READERS,
+    *service_requests.READERS,
+]

@@ -1,0 +1,5 @@
+"""Files of weekly reports: our own formats, and one module for each publisher."""
+
+from . import fluview, tidy
+
+READERS = [*tidy.READERS, *fluview.READERS]

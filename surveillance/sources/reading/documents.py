@@ -1,0 +1,94 @@
+"""The tables inside a JSON document."""
+
+import json
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import Any
+
+from . import limits, strangers
+from .outcomes import Refusal, Unrecognised, quote
+from .table import Grid, Record
+
+
+class Listing(Grid):
+    """Records under their keys. The keys are line 0, so that a record's line is its number."""
+
+    notes = ("Line numbers count the records of the JSON.",)
+
+    def __init__(self, name: str, headings: list[str], rows: list, document: Any) -> None:
+        limits.check_width(1, len(headings))
+        self.sheet_name = name
+        self.headings = headings
+        self.rows = rows
+        self.document = document
+
+    def top(self) -> Iterator[Record]:
+        yield 0, list(map(_as_text, self.headings))
+
+    def records_below(self, header_line: int) -> Iterator[Record]:
+        for number, row in enumerate(self.rows, start=1):
+            values = map(row.get, self.headings) if isinstance(row, dict) else row
+            yield number, list(map(_as_text, values))
+
+    def preamble(self) -> dict[str, str]:
+        facts = self.document if isinstance(self.document, dict) else {}
+        return {key: _as_text(value) for key, value in facts.items()}
+
+
+def open_listings(data: bytes) -> Iterator[Grid]:
+    try:
+        document = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise Refusal("The JSON is damaged or cut short. Fetch it again.") from error
+    members = document if isinstance(document, dict) else {"": document}
+    _check_for_failure(members)
+    listings = list(_listings(members, document))
+    strangers.turn_away([*members, *(key for each in listings for key in each.headings)])
+    if not listings:
+        raise Unrecognised("The file is JSON that holds no records.")
+    return iter(listings)
+
+
+def _listings(members: dict[str, Any], document: Any) -> Iterator[Listing]:
+    for name, value in members.items():
+        if name != "Header" and _all_are(dict, value):
+            keys = dict.fromkeys(key for record in value for key in record)
+            yield Listing(name, list(keys), value, document)
+        elif isinstance(value, dict) and _all_are(list, list(value.values())):
+            # Open-Meteo's arrays, headed as in its CSV.
+            units = members.get(f"{name}_units")
+            units = units if isinstance(units, dict) else {}
+            headings = [key if key == "time" else f"{key} ({units.get(key)})" for key in value]
+            yield Listing(name, headings, list(zip_longest(*value.values())), document)
+
+
+def _check_for_failure(members: dict[str, Any]) -> None:
+    """People save a service's reply without seeing that it is an error."""
+    match members:
+        # The rest of this header echoes the user's key.
+        case {"Header": [{"status": str(said)}]} if said != "Success":
+            service = "EPA's AQS"
+        case {"WebServiceError": [{"Message": str(said)}, *_]}:
+            service = "AirNow"
+        case {"epidata": [], "message": str(said)}:
+            service = "Delphi Epidata"
+        case {"error": True, "reason": str(said)}:
+            service = "Open-Meteo"
+        case {"detail": [{"msg": str(said)}, *_]} | {"error": True, "message": str(said)}:
+            service = "a web service"
+        case _:
+            return
+    raise Refusal(
+        f"The file is a JSON reply from {service} with no data, only the message "
+        f"{quote(_as_text(said))}. Change the request and fetch it again."
+    )
+
+
+def _all_are(kind: type, values: Any) -> bool:
+    return isinstance(values, list) and bool(values) and all(isinstance(v, kind) for v in values)
+
+
+def _as_text(value: Any) -> str:
+    if value is None or isinstance(value, dict | list):
+        return ""
+    return str(value).encode(errors="replace").decode()  # JSON can hold half a character

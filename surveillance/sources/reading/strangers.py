@@ -1,0 +1,34 @@
+"""Files that people bring and that we can't use, so that the refusal can say what they are."""
+
+from collections.abc import Iterable
+
+from .cells import simplify
+from .outcomes import Unrecognised
+
+_FLUVIEW = "For ILI, load ILINet.csv from CDC FluView."
+_AIRDATA = "For daily readings, load a download from EPA AirData."
+
+# The headings or keys that give a file away, what it is, and what to do instead.
+_STRANGERS = [
+    ("output_type output_type_id", "forecasts in the Hubverse format", "Load reported figures."),
+    ("epidata", "a reply from Delphi Epidata", _FLUVIEW),
+    ("signal geo_value reference_time", "a reply from Delphi Epidata", _FLUVIEW),
+    ("region_type total_specimens", "FluView's laboratory results", _FLUVIEW),
+    ("dateObserved parameterName", "AirNow's current air quality index", _AIRDATA),
+    ("meta results period parameter", "one sensor's measurements from OpenAQ", _AIRDATA),
+    ("parameter_code time_local sample_measurement", "hourly samples from EPA's AQS", _AIRDATA),
+    ("type features", "map features in GeoJSON", "Load venues as a table, with a venue_id."),
+    ("feed_date feed_version", "the description of a LIVES feed", "Load the feed's other files."),
+    (
+        "generationtime_ms location_id",
+        "Open-Meteo's weather for several places",
+        "Download one place at a time.",
+    ),
+]
+
+
+def turn_away(headings: Iterable[str]) -> None:
+    found = set(map(simplify, headings))
+    for signs, what, advice in _STRANGERS:
+        if found.issuperset(map(simplify, signs.split())):
+            raise Unrecognised(f"The file holds {what}, which is not supported. {advice}")
