@@ -127,8 +127,13 @@ def _join(readings: list[Reading]) -> list[Reading]:
     for found in counts:
         by_visit = found.set_index("inspection_id").filter(_COUNTS)
         frame = frame.join(by_visit, on="inspection_id").fillna(dict.fromkeys(by_visit, 0))
-        if strays := (~by_visit.index.isin(frame.inspection_id)).sum():
-            notes.append(f"Skipped days with violations but no inspection: {strays:,}.")
+        unlisted = found[~found.inspection_id.isin(frame.inspection_id)]
+        if len(unlisted):
+            notes.append(f"Inspections known only from their violations: {len(unlisted):,}.")
+            words = dict.fromkeys(frame.filter(["kind", "grade"]), "")
+            # They have no line in inspections.csv, so they are numbered on from its last.
+            lines = frame.index.max() + unlisted.index
+            frame = pd.concat([frame, unlisted.assign(**words).set_axis(lines)])
     others = [
         replace(each, frame=each.frame.assign(described_on=frame.date.max()))
         if each.dataset == "venues"

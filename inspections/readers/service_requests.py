@@ -66,7 +66,7 @@ READERS = [
     _reader(
         "New York City's 311 requests",
         [
-            Column("complaint_id", Identifier(), ["unique_key"], required=True),
+            Column("complaint_id", Identifier(digits=True), ["unique_key"], required=True),
             Column("received_at", Moment("mdy"), ["created_date"], required=True),
             Column(
                 "subject",

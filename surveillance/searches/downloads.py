@@ -59,7 +59,8 @@ def _choose_source(store: SeriesStore, keys: list[Key]) -> str:
     wanted = {(key.place_key, key.name) for key in keys}
     releases = store.releases(place__key__in={key.place_key for key in keys})
     fields = ("series__source__name", "series__place__key", "series__name", "first_day", "last_day")
-    shared, days = defaultdict(set), Counter[str]()
+    shared: dict[str, set] = defaultdict(set)
+    days = Counter[str]()
     for source, place, name, first, last in releases.values_list(*fields):
         shared[source] |= {(place, name)} & wanted
         days[source] += (last - first).days + 1
@@ -112,7 +113,7 @@ def _stitch(group: list[Overlap], pasts: dict[Key, Past], notes: list[str]) -> l
         merged = np.where(stays, stored, scaled)
         if adds:
             notes.append(
-                f"{_queries(group)}: multiplied by {scale.factor:.3g} (±{scale.error:.0%}) to "
+                f"{_queries(group)}: multiplied by {scale.factor:.3g} (±{scale.error:.1%}) to "
                 "meet the stored values on the dates that they share."
             )
     merged = np.where(np.isnan(fresh), np.nan, merged)

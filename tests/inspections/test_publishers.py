@@ -100,6 +100,7 @@ def test_a_licence_is_a_venue_and_a_visit_without_entry_is_no_inspection():
         chicago(
             "2,Blue Fig Grill,501,02/01/2019,Pass,",
             "1,Blue Fig,501,01/01/2019,Pass,",
+            '"1,006",Oak,"2,501",01/01/2019,Pass,',
             "3,Blue Fig,777,01/01/2019,Out of Business,",
             "4,Blue Fig,777,03/01/2019,No Entry,",
             "5,Stall,0,01/01/2019,Pass,",
@@ -107,9 +108,10 @@ def test_a_licence_is_a_venue_and_a_visit_without_entry_is_no_inspection():
     )
     assert venues[["name", "status"]].to_numpy().tolist() == [
         ["Blue Fig Grill", "active"],
+        ["Oak", "active"],
         ["Blue Fig", "closed"],
     ]
-    assert list(inspections.inspection_id) == ["2", "1"]
+    assert list(inspections.inspection_id) == ["2", "1", "1006"]
 
 
 @pytest.mark.parametrize("order", [1, -1])
@@ -193,6 +195,13 @@ def test_a_lives_feed_is_graded_by_its_legend_zipped_or_not(load, people):
     assert stored(Inspection, "kind", "grade", "failed") == expected
     assert stored(Inspection, "other_violations")[0] == (2,)
     assert load(LIVES["inspections.csv"]).report["changed"] == 0
+
+
+def test_violations_on_an_unlisted_day_are_an_unscored_inspection():
+    violations = LIVES["violations.csv"] + "\n88,20160101,Mice"
+    inspections = read(zipped({**LIVES, "violations.csv": violations}), READERS).companions[0].frame
+    last = inspections.iloc[-1].dropna().drop("date")
+    assert list(last) == ["lives-88-20160101", "88", "", "", 1]
 
 
 def test_a_legend_in_unknown_words_grades_but_fails_nobody():

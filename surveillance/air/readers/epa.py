@@ -143,7 +143,7 @@ READERS = [
         columns=[
             *_MONITOR,
             Column("date", Day("mdy"), required=True),
-            Column("site", Identifier(), ["site_id"], required=True),
+            Column("site", Identifier(digits=True), ["site_id"], required=True),
             Column("source", Text()),
             Column("value", _READING, _CONCENTRATIONS, required=True),
         ],

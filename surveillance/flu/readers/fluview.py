@@ -8,6 +8,7 @@ from epiweeks import Week
 
 from surveillance.sources.gazetteer import NATION
 from surveillance.sources.reading import Column, Label, Number, Published, Reading, Rows
+from surveillance.sources.reading.cells import simplify
 from surveillance.sources.reading.limits import FIRST_YEAR, LAST_YEAR
 
 _PERCENT = Number(0, 100, percent=True)
@@ -29,7 +30,7 @@ def _date_weeks(rows: Rows) -> None:
 def _choose_figure(rows: Rows) -> None:
     """States have only the unweighted figure, and the nation has no name."""
     frame = rows.frame
-    level = frame.region_type.astype("str").str.casefold()
+    level = frame.region_type.map(simplify).astype("str")
     figures = frame.reindex(columns=["weighted", "unweighted"])
     frame["region"] = frame.region.astype("str").mask(level == "national", NATION.code)
     frame["ili_percent"] = figures.weighted.mask(level == "states", figures.unweighted)

@@ -40,6 +40,8 @@ _WHEN = Column("date", Day(), ["day", "week", "month", "time"], required=True)
 _INTEREST = Number(0, 100, words=BELOW_ONE)
 _TERM = re.compile(r"(?P<query>.+?)\s*[:：]\s*[(（](?P<place>.+)[)）]")
 _INDEX = re.compile(r"|index|unnamed\d+")
+# Not 0 or 12, which is how spreadsheets write midnight.
+_HOUR = r"T(0[1-9]|[12]\d)$|[T ](0?[1-9]|1[013-9]|2\d):\d\d"
 _MOST_TERMS = 8
 _MOST_PERIODS = 275  # beyond about 270 days Google gives weeks, and beyond as many weeks, months
 _ALSO_CITIES = ("new york", "washington")
@@ -89,7 +91,7 @@ def _check_kind(cells: Mapping[str, Cells], notes: list[str]) -> np.ndarray:
             "The file is Google Trends' comparison of regions or periods, which is not supported. "
             "Download “Interest over time” for one period."
         )
-    if cells["date"].matching(r"[T ](0?[1-9]|1[013-9]|2\d)(:\d\d|$)").mean() > 0.5:
+    if cells["date"].matching(_HOUR).mean() > 0.5:
         raise Refusal("The searches are by the hour or minute. Download more than seven days.")
     return np.ones(len(cells["date"].codes), bool)
 
@@ -187,7 +189,9 @@ def _as_searches(reading: Reading, rows: Rows) -> Reading:
         twice = table.columns[table.columns.duplicated()][0][1]
         raise Refusal(f"Two columns hold {quote(twice)} for the same place. Delete one.")
     places = quote_some(list(table.columns.unique("location")))
-    reading.notes.append(f"The searches are for {places}.")
+    renamed = sorted(named.difference(table.columns.unique("location")))
+    original = f", in place of the file's {quote_some(renamed)}" if renamed else ""
+    reading.notes.append(f"The searches are stored for {places}{original}.")
     long = table.melt(ignore_index=False, value_name="frequency").dropna().reset_index()
     frame = long[["location", "date", "query", "frequency"]]
     return replace(reading, dataset=dataset, frame=frame, relative=True, blanked={})

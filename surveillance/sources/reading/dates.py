@@ -21,7 +21,9 @@ MONTH_ONLY = r"^(\d{4}[-/.]\d\d?|\d\d?[-/.]\d{4}|\pL{3,9}\.?[- ](\d\d|\d{4}))$"
 
 _ORDERS = {"dmy": "Day first: 31/01/2024", "mdy": "Month first: 01/31/2024"}
 _DAY_AND_CLOCK = r"(?s)^(?P<day>.*?)(?:(?:T|,? +(?:at )?)(?P<clock>\d\d?:\d\d.*))?$"
-_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/. 年] ?(\d\d?)[-/. 月] ?(\d\d?)[.日]?|(\d\d)(\d\d))")
+_YEAR_FIRST = re.compile(
+    r"(\d{4})(?:[-/. 年] ?(\d\d?)[-/. 月] ?(\d\d?)[.日]?|(\d\d)(\d\d)(?:\.0)?)"
+)
 # With dashes, 24-01-06 could start with the year, so only there must the year be whole.
 _YEAR_LAST = re.compile(r"(\d\d?)[-/. ] ?(\d\d?)(?:[-/. ] ?(\d{4})|[/.](\d\d))")
 _SERIAL = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?")

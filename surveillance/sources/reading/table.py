@@ -77,8 +77,8 @@ class Grid(ABC):
 
     def preamble(self) -> dict[str, str]:
         """What a small table above the real one says: its headings and its one row."""
-        names, values, *_ = [*(cells for _, cells in islice(self.top(), 2)), [], []]
-        return dict(zip(names, values, strict=False))
+        rows = [cells for _, cells in islice(self.top(), 2)]
+        return dict(zip(*rows, strict=False)) if len(rows) == 2 else {}
 
     def below(self, header_line: int, width: int) -> Body:
         return gather(self.records_below(header_line), width)

@@ -11,11 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from . import limits
-from .cells import Cells, matches, simplify, to_numpy
+from .cells import Cells, matches, rewrite, simplify, to_numpy
 from .columns import MISSING, Context, Parsed
 from .table import REMARK
 
 _SPREADSHEET_ERROR = r"^#(N/A|NAME\?|(REF|VALUE|DIV/0|NULL|NUM)!)$"
+_GROUPED = r"^\d{1,3}([,. ']\d{3})+$"
 _FLAGS = {"1": 1.0, "yes": 1.0, "y": 1.0, "true": 1.0, "t": 1.0}
 _FLAGS |= {"0": 0.0, "no": 0.0, "n": 0.0, "false": 0.0, "f": 0.0}
 
@@ -33,9 +34,13 @@ class Identifier:
     """Text that spreadsheets and pandas mistake for a number."""
 
     longest: int = limits.MAX_LABEL_CHARACTERS
+    # Known to be digits alone, so any mark between thousands was added by an export.
+    digits: bool = False
 
     def parse(self, cells: Cells, context: Context) -> Parsed:
         texts = cells.texts
+        if self.digits:
+            texts = rewrite(texts, _GROUPED, lambda text: "".join(filter(str.isdigit, text)))
         if matches(texts, r"^(\d+\.0)?$").all():
             texts = pc.replace_substring(texts, ".0", "")
         faults = _faults(texts, self.longest)

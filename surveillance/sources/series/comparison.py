@@ -120,32 +120,39 @@ def choose_source(
 ) -> tuple[str, list[Overlap], list[str]]:
     """The stored source on this file's scale with most of its series, or else a new one."""
 
-    def shared_series(source: str) -> int:
+    def shared_series(source: str, **releases: bool) -> int:
         fields = ("series__place__key", "series__name")
-        stored = set(store.releases(source__name=source).values_list(*fields))
+        stored = set(store.releases(source__name=source).filter(**releases).values_list(*fields))
         return sum((key.place_key, key.name) in stored for key in incoming)
 
     taken = store.sources()
     for source in sorted(taken, key=shared_series, reverse=True):
         overlaps = overlay(store, source, incoming)
-        if on_one_scale(overlaps):
+        ratio = typical_ratio(overlaps)
+        # With no shared value, a file is taken to go on where the last ended. That is no safe
+        # guess for series whose scale was set by whichever download came first.
+        if ratio is None:
+            fits = not shared_series(source, relative=True)
+        else:
+            fits = SAME_SCALE[0] <= ratio <= SAME_SCALE[1]
+        if fits:
             return source, overlaps, [f"Goes into the source “{source}”."]
     stem = PurePath(file_name).name.split(".")[0][:90] or "searches"
     stem += "-" + Series.Resolution(store.resolution).label.lower()
     names = (stem, *(f"{stem}-{n}" for n in range(2, len(taken) + 2)))
     source = next(name for name in names if name not in taken)
-    reason = ", as its values are on another scale than the stored ones" if taken else ""
+    reason = ", as its values are not on the scale of the stored ones" if taken else ""
     return source, overlay(store, source, incoming), [f"Starts the source “{source}”{reason}."]
 
 
-def on_one_scale(overlaps: list[Overlap]) -> bool:
-    """Whether shared values agree in size. Medians keep a corrected typo from counting."""
+def typical_ratio(overlaps: list[Overlap]) -> float | None:
+    """Of the shared values, if there are any. Medians keep a corrected typo from counting."""
     ratios = [
         np.median(overlap.incoming.values[both] / overlap.stored[both])
         for overlap in overlaps
         if (both := (overlap.incoming.values > 0) & (overlap.stored > 0)).any()
     ]
-    return not ratios or bool(SAME_SCALE[0] <= np.median(ratios) <= SAME_SCALE[1])
+    return float(np.median(ratios)) if ratios else None
 
 
 def stage(

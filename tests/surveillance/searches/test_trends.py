@@ -148,6 +148,12 @@ def test_queries_of_unrelated_scales_are_each_stitched_alone(load):
     assert len(WEEKLY.sources()) == 1
 
 
+def test_a_plain_file_never_continues_a_download_that_it_doesnt_overlap(load):
+    load(download(0, flu=[40, 80, 100]))
+    load("location,week_ending,flu\nTX,2024-02-03,7", "mine.csv")
+    assert WEEKLY.sources() == ["google-trends-weekly", "mine-weekly"]
+
+
 def test_downloads_in_one_file_are_stitched():
     text = download(1, flu=[40, 50, 100]) + download(0, flu=[40, 80, 100]).split("\n", 3)[3]
     assert list(read_text(text).frame.frequency) == [40, 80, 100, 200]
