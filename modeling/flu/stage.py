@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from modeling.flu.clues import Clues
+from modeling.flu.clues import TYPICAL_NOISE, Clues
 from modeling.flu.intervals import Spread, fit_spread
 from modeling.flu.series import ratio
 from modeling.flu.solvers.robust import Waves, draw_waves, huber_ridge
@@ -22,6 +22,8 @@ class Stage:
     """How many weeks it learnt from."""
     bounds: np.ndarray
     """Clues are held to their training range, so a surge moves the estimate only so far."""
+    high_anchor: float
+    """The range grows in step with a report above this: a record season takes record steps."""
     slopes: np.ndarray
     curve: tuple[Waves, np.ndarray] | None
     spread: Spread
@@ -30,7 +32,9 @@ class Stage:
 
     def roots(self, clues: Clues, age: int) -> np.ndarray:
         """(weeks, places, LEVELS): √ILI in each place's unit, NaN where a clue is missing."""
-        x = _design(clues, self.searches).clip(*self.bounds)
+        low, high = self.bounds
+        room = np.maximum(clues.anchor / self.high_anchor, 1)[..., None]
+        x = _design(clues, self.searches).clip(np.fmin(low, low * room), np.fmax(high, high * room))
         change = x @ self.slopes
         if self.curve:
             waves, heights = self.curve
@@ -41,35 +45,47 @@ class Stage:
 
 
 def fit_stage(
-    clues: Clues, ili: np.ndarray, age: int, searches: bool, curved: bool, seed: int
+    clues: Clues, ili: np.ndarray, age: int, plain: Stage | None, curved: bool, seed: int
 ) -> Stage | None:
-    """None if the weeks to learn from are too few."""
+    """Given the `plain` stage, which reads reports alone, fit the one that reads searches too.
+
+    None if the weeks to learn from are too few.
+    """
+    searches = plain is not None
     design = _design(clues, searches)
     change = np.sqrt(ili) / clues.unit - clues.anchor
     rows = ~np.isnan(change + design.sum(axis=2))
-    week = rows.any(axis=1).cumsum() - 1
     if (weeks := int(rows.any(axis=1).sum())) < FEWEST_WEEKS:
         return None
     bounds = np.quantile(design[rows], [0.002, 0.998], axis=0)
     x, y = design[rows].clip(*bounds), change[rows]
-    weights = 0.2 / (0.1 + clues.noise[rows])
+    weights = 2 * TYPICAL_NOISE / (TYPICAL_NOISE + clues.noise[rows])
+    # Places share each week's luck, so many rows from few weeks need a firmer penalty.
+    penalty = 0.3 + 20 * len(y) / weeks**2
+    # Reports often go back further than searches: lean towards what all of them taught.
+    start = np.zeros(x.shape[1])
+    if plain:
+        start[: len(plain.slopes)] = plain.slopes / 2
+    rest = y - x @ start
 
     def regress(keep: np.ndarray | slice, steps: int) -> np.ndarray:
-        return huber_ridge(x[keep], y[keep], weights[keep], 0.3, 0.03 * age**0.5, steps)
+        bend = TYPICAL_ERROR / 2 * age**0.5
+        return start + huber_ridge(x[keep], rest[keep], weights[keep], penalty, bend, steps)
 
     slopes, curve = regress(slice(None), steps=5), None
     if curved:
         waves = draw_waves(x, seed)
-        curve = waves, huber_ridge(waves(x), y - x @ slopes, weights, 1.5, 0.05, 2)
+        curve = waves, huber_ridge(waves(x), y - x @ slopes, weights, 1.5, bend=0.05, steps=2)
 
     # Intervals come from the errors on stretches of weeks that the fit did not see.
-    fold = (week * FOLDS // weeks)[np.nonzero(rows)[0]]
+    fold = np.unique(np.nonzero(rows)[0], return_inverse=True)[1] * FOLDS // weeks
     guesses = np.column_stack([x @ regress(fold != held, steps=2) for held in range(FOLDS)])
     guess = np.full(change.shape, np.nan)
     guess[rows] = guesses[np.arange(len(y)), fold]
     errors = change - guess
     spread = fit_spread(errors[rows], _signs(clues, guess)[rows], TYPICAL_ERROR * age**0.5)
-    return Stage(age, searches, weeks, bounds, slopes, curve, spread, _shared(errors))
+    high_anchor = float(np.quantile(clues.anchor[rows], 0.98))
+    return Stage(age, searches, weeks, bounds, high_anchor, slopes, curve, spread, _shared(errors))
 
 
 def _design(clues: Clues, searches: bool) -> np.ndarray:
@@ -77,7 +93,7 @@ def _design(clues: Clues, searches: bool) -> np.ndarray:
 
 
 def _signs(clues: Clues, change: np.ndarray) -> np.ndarray:
-    moves = np.log1p(np.stack([change, -change], axis=2).clip(min=0) / 0.1)
+    moves = np.log1p(np.stack([change, -change], axis=2).clip(min=0) / TYPICAL_NOISE)
     return np.concatenate([clues.unrest, moves], axis=2)
 
 

@@ -86,17 +86,22 @@ def fit(train: Panel, settings: Settings, progress: Progress) -> Blend:
     record = Record(train, baskets.indices(train))
     reported = ~np.isnan(train.ili)
     searched = reported & ~np.isnan(record.index).all(axis=2)
-    stages: dict[bool, list[Stage]] = {False: [], True: []}
+
+    def learn(late: int, usable: np.ndarray, plain: Stage | None = None) -> Stage | None:
+        age = settings.report_lag + late
+        weeks = age + _thinned(usable[age:], MOST_LATE_ROWS if late else MOST_ROWS)
+        clues = record.clues(weeks, age)
+        return fit_stage(clues, train.ili[weeks], age, plain, curved=not late, seed=settings.seed)
+
+    plain, informed = [], []
     for done, late in enumerate(LATENESS):
         progress(done / len(LATENESS), "Learning how ILI moves from one report to the next")
-        age = settings.report_lag + late
-        for searches, usable in ((False, reported), (True, searched)):
-            weeks = _thinned(usable[age:], MOST_LATE_ROWS if late else MOST_ROWS) + age
-            clues = record.clues(weeks, age)
-            if stage := fit_stage(clues, train.ili[weeks], age, searches, not late, settings.seed):
-                stages[searches].append(stage)
+        if stage := learn(late, reported):
+            plain.append(stage)
+            if stage := learn(late, searched, plain=stage):
+                informed.append(stage)
     baseline = last_week.fit(train, settings, progress)
-    return Blend(baseline, baskets, fit_search_range(train), stages[False], stages[True])
+    return Blend(baseline, baskets, fit_search_range(train), plain, informed)
 
 
 def _thinned(usable: np.ndarray, most_rows: int) -> np.ndarray:
