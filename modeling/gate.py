@@ -18,10 +18,12 @@ def judge(recipe: Recipe, scores: Mapping[str, Scores], *, pinned: bool) -> Verd
     """`scores` has the candidate's, the baseline's and, if they differ, the live settings'."""
     metric = recipe.metric
     score = scores["candidate"][metric.key]
+    if score is None and recipe.trusted_untested and not pinned and "live" not in scores:
+        return Verdict(True, f"Went live untested, as there are too few {recipe.tested_on}.")
     if score is None:
         return Verdict(
             False,
-            "Held back: the recent data has too few outcomes to test it on. Load more and retrain.",
+            "Held back: there are too few outcomes to test it on. Add more and retrain.",
         )
     rivals = {
         label: rival
@@ -35,7 +37,7 @@ def judge(recipe: Recipe, scores: Mapping[str, Scores], *, pinned: bool) -> Verd
     def beside(others: dict[str, float]) -> str:
         return " and ".join(f"{rival:.3f} for {label}" for label, rival in others.items())
 
-    result = f"its {metric.label} on the recent past was {score:.3f}"
+    result = f"its {metric.label} on {recipe.tested_on} was {score:.3f}"
     if better:
         return Verdict(False, f"Held back: {result}, worse than {beside(better)}.")
     if rivals:

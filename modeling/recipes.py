@@ -43,6 +43,9 @@ class Recipe:
     trainer: str  # a dotted path, since importing a trainer loads scikit-learn
     page: str  # the URL name of the page that shows its estimates
     options: type[forms.Form] = forms.Form  # its settings, other than the model
+    tested_on: str = "the recent past"
+    trusted_untested: bool = False  # whether it may go live when there is nothing to test it on
+    downloads: bool = False  # whether training its default model needs the network
     right: str = "train"  # which it takes to train and publish it
 
 

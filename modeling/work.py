@@ -71,7 +71,9 @@ def train(run: Run, progress: Progress) -> None:
         return lambda share, step: within(progress, start, end)(share, f"{name}. {step}")
 
     model = run.settings["model"]
-    replay = trainer.replay(run.settings, stage(f"Testing {model} on the recent past", 0.05, 0.55))
+    replay = trainer.replay(
+        run.settings, stage(f"Testing {model} on {recipe.tested_on}", 0.05, 0.55)
+    )
     progress(0.55, "Testing the baseline")
     baseline = trainer.replay({"model": recipe.baseline}, silent)
     scores: dict[str, Scores] = {

@@ -8,6 +8,8 @@ import environ
 import tzlocal
 from django.core.exceptions import ImproperlyConfigured
 
+from modeling.text.catalog import DEFAULT_ENCODER
+
 env = environ.Env()
 
 PACKAGE = Path(__file__).resolve().parent
@@ -47,6 +49,9 @@ FORMAT_MODULE_PATH = "surveillance.formats"
 # Data that is this old when it is loaded is history, and is shown as of its own last day.
 HISTORICAL_AFTER_DAYS = 0 if DEMO else 90
 RUN_TIME_LIMIT_SECONDS = 60 * env.int("BELLWETHER_RUN_MINUTES", default=120)
+TEXT_ENCODER = env.str("BELLWETHER_ENCODER", default=DEFAULT_ENCODER)
+VOTES_PER_TEXT = env.int("BELLWETHER_VOTES_PER_TEXT", default=1)
+POST_TEXT_DAYS = env.int("BELLWETHER_POST_TEXT_DAYS", default=14)
 
 INSTALLED_APPS = [
     "modeling",
@@ -58,8 +63,8 @@ INSTALLED_APPS = [
     "surveillance.flu",
     "surveillance.air",
     "surveillance.searches",
-    "surveillance.posts",
     "inspections",
+    "surveillance.posts",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

@@ -18,6 +18,7 @@ urlpatterns = [
     path("", include("surveillance.alerts.urls")),
     path("", include("surveillance.flu.urls")),
     path("", include("surveillance.air.urls")),
+    path("", include("surveillance.posts.urls")),
     path("", include("inspections.urls")),
     path("api/", api_docs, name="api-docs"),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),

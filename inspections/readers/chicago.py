@@ -12,9 +12,9 @@ from surveillance.sources.reading import (
     Rows,
     Text,
 )
+from surveillance.sources.reading.positions import POSITION, settle_position
 
 from .exports import both, kinds
-from .tidy import POSITION, settle_position
 
 _INSPECTED = ["Pass", "Pass w/ Conditions", "Fail"]
 _CLOSED = "Out of Business"

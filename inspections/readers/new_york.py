@@ -12,9 +12,9 @@ from surveillance.sources.reading import (
     Rows,
     Text,
 )
+from surveillance.sources.reading.positions import POSITION, settle_position
 
 from .exports import both, kinds, visit_ids
-from .tidy import POSITION, settle_position
 
 _NOT_YET_INSPECTED = pd.Timestamp("1900-01-01")
 _LOWEST_B = 14  # points, of which fewer is better

@@ -17,8 +17,7 @@ from surveillance.sources.reading import (
 )
 from surveillance.sources.reading.cells import Cells
 from surveillance.sources.reading.outcomes import quote_some
-
-from .tidy import POSITION, settle_position
+from surveillance.sources.reading.positions import POSITION, settle_position
 
 _FOOD = r"(?i)\b(food|restaurant)"
 _NOT_FOOD_SAFETY = (

@@ -9,36 +9,17 @@ from surveillance.sources.reading import (
     Moment,
     Number,
     Reader,
-    Rows,
     Text,
 )
+from surveillance.sources.reading.positions import POSITION, settle_position
 
 _VENUE_ID = Column("venue_id", Identifier(), ["business_id", "facility_id"], required=True)
 _ADDRESS = Column("address", Text(), ["street_address", "incident_address"])
-POSITION = [
-    Column("latitude", Number(-90, 90), ["lat"]),
-    Column("longitude", Number(-180, 180), ["lon", "lng", "long"]),
-]
 _VIOLATIONS = Number(0, 1000, whole=True)
 _STATUSES = Choice({"active": ["open"], "closed": ["inactive", "out of business"]})
 _KINDS = Choice(
     {"routine": ["canvass"], "complaint": [], "reinspection": ["follow-up"], "other": []}
 )
-
-
-def settle_position(rows: Rows) -> None:
-    """Half a position is none, and 0,0 is what geocoders write when they fail."""
-    names = [column.name for column in POSITION if column.name in rows.frame]
-    if len(names) == 1:
-        del rows.frame[names[0]]
-        rows.notes.append("Positions are ignored, as they need both latitude and longitude.")
-    elif names:
-        position = rows.frame[names]
-        unknown = position.isna().any(axis="columns") | (position == 0).all(axis="columns")
-        rows.frame.loc[unknown, names] = float("nan")
-        blanked = [lines for name in names for lines in rows.blanked.get(name, [])]
-        if blanked:
-            rows.blanked.update(dict.fromkeys(names, blanked))
 
 
 READERS = [

@@ -15,6 +15,7 @@ class Role(models.TextChoices):
 class Right(StrEnum):
     USE_SITE = auto()
     SEE_SIGNALS = auto()  # flu, air and their alerts
+    READ_POSTS = auto()  # their text, which is health data about people
     SEE_VENUES = auto()
     RECORD_VISITS = auto()
     DISPATCH = auto()
@@ -34,6 +35,7 @@ RIGHTS: dict[str, set[Right]] = {
         Right.SEE_VENUES,
         Right.SEE_MODELS,
         Right.TRAIN_FLU,
+        Right.READ_POSTS,
     },
     Role.ADMIN: set(Right),
 }

@@ -49,5 +49,5 @@ def fill_demo() -> None:
             if path.name not in loaded:
                 actions.load(path.read_bytes(), path.name, {}, silent)
     for recipe in recipes:
-        if not Deployment.of(recipe.name).live:
+        if not (recipe.downloads or Deployment.of(recipe.name).live):
             runs.start_training(recipe.name, runs.current_settings(recipe), "The demo")

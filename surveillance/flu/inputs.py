@@ -7,6 +7,7 @@ import pandas as pd
 
 from modeling.flu.data import FluData
 from surveillance.flu import reports
+from surveillance.posts import trends
 from surveillance.searches import stores
 
 
@@ -23,6 +24,9 @@ def read(group: reports.Group, as_of: date, search_sources: dict[str, int]) -> I
         return None
     week = reports.week_to_estimate(known, as_of)
     searches = stores.matrix(stores.WEEKLY, group.places, search_sources, as_of)
+    shares = trends.as_searches([place.code for place in group.places], as_of)
+    if not shares.empty:
+        searches = pd.concat([searches, shares], axis="columns", sort=True)
     latest = group.store.rows(as_of=as_of, **group.series).assign(issued=pd.NaT)
     history = group.store.history(**group.series)
     return Inputs(

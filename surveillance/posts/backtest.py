@@ -7,7 +7,7 @@ import pandas as pd
 from modeling.progress import Progress
 from modeling.text import catalog
 from surveillance.backtests import Arguments, Backtest, Result, read_file
-from surveillance.posts.readers import READERS
+from surveillance.posts.texts import READERS
 
 
 def add_arguments(parser: ArgumentParser) -> None:

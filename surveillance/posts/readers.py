@@ -1,35 +1,35 @@
-"""Files of texts to classify, with or without labels."""
+"""Files of posts."""
 
-from modeling.text.catalog import TASKS
-from surveillance.sources.reading import (
-    Column,
-    Flag,
-    Identifier,
-    Label,
-    Reader,
-    Refusal,
-    Rows,
-    Text,
-)
+from surveillance.sources.reading import Column, Identifier, Label, Moment, Reader, Rows, Text
+from surveillance.sources.reading.positions import POSITION, settle_position
 
 
-def _need_text(rows: Rows) -> None:
-    if "text" not in rows.frame:
-        raise Refusal("The file has no column “text”. Add it, or rename the one with the texts.")
+def _drop_reposts(rows: Rows) -> None:
+    """A repost says nothing about the person who passed it on."""
+    repost = rows.frame["text"].str.match(r"(?i)\s*RT @\w")
+    if "repost_of" in rows.frame:
+        repost |= rows.frame.pop("repost_of") != ""
+    if repost.any():
+        rows.notes.append(f"Skipped reposts: {repost.sum():,}.")
+        rows.drop(repost)
 
 
-TEXTS = Reader(
-    dataset="texts",
-    label="texts",
-    columns=[
-        Column("id", Identifier(), aliases=["post_id", "tweet_id"], required=True),
-        # Not `required`, which would reject an empty text: every id gets an answer.
-        Column("text", Text(), aliases=["post", "tweet", "message", "content"]),
-        Column("language", Label(lower=True), aliases=["lang"]),
-        *(Column(label, Flag()) for labels in TASKS.values() for label in labels),
-    ],
-    key=["id"],
-    steps=[_need_text],
-)
-
-READERS = [TEXTS]
+READERS = [
+    Reader(
+        dataset="posts",
+        label="posts",
+        columns=[
+            Column("id", Identifier(), ["post_id", "tweet_id"], required=True),
+            Column("author", Identifier(), ["author_id", "user", "user_id"], required=True),
+            Column("time", Moment(), ["posted_at", "created_at", "date"], required=True),
+            Column("text", Text(), ["post", "tweet", "message", "content"], required=True),
+            *POSITION,
+            Column("place", Label(), ["location"]),
+            Column("language", Label(lower=True), ["lang"]),
+            Column("venue", Identifier(), ["venue_id"]),
+            Column("repost_of", Identifier()),
+        ],
+        key=["id"],
+        steps=[_drop_reposts, settle_position],
+    )
+]

@@ -1,4 +1,60 @@
-from surveillance.backtests import backtests
-from surveillance.posts import backtest
+from functools import partial
+from typing import Any
 
+from modeling.recipes import Metric, Recipe, recipes
+from modeling.text import catalog
+from surveillance.accounts.roles import Right
+from surveillance.alerts.rules import rules
+from surveillance.backtests import backtests
+from surveillance.posts import alerts, backtest, readers, stores, trends
+from surveillance.sources.datasets import Dataset, Export, datasets, exports
+from surveillance.today.navigation import Section, sections
+
+text_recipe = partial(
+    Recipe,
+    models={name: model.summary for name, model in catalog.MODELS.items()},
+    default=catalog.DEFAULT,
+    baseline="svm",
+    metric=Metric(
+        "macro_f1",
+        "F1 score",
+        "from 0 to 1; high when reports are caught and false alarms are few",
+        higher_is_better=True,
+    ),
+    score_labels={
+        "macro_f1": "F1 score",
+        "precision": "Share of its finds that are right",
+        "recall": "Share of the reports that it finds",
+        "texts": "Labelled texts kept apart for this test",
+        "labelled": "Labelled texts in all",
+    },
+    datasets=("posts",),
+    page="posts",
+    tested_on="labels kept apart",
+    trusted_untested=True,  # a department has no labels on its first day
+    downloads=True,
+)
+
+
+def export_trends(source: str) -> Any:
+    yield trends.for_export(trends.weekly(trends.tallies(), by="place"))
+
+
+datasets.register(
+    Dataset(
+        stores.POSTS,
+        "Posts",
+        readers.READERS,
+        export="symptoms",
+        columns="id, author, time, text; optionally place, language, latitude, longitude, venue",
+        private=("id", "author", "text", "latitude", "longitude"),
+    )
+)
+exports.register(Export("symptoms", Right.SEE_SIGNALS, export_trends, estimated=True))
+recipes.register(
+    text_recipe("text", "Foodborne posts", trainer="surveillance.posts.trainer.FoodborneTrainer"),
+    text_recipe("symptoms", "Symptom posts", trainer="surveillance.posts.trainer.SymptomsTrainer"),
+)
+rules.register(alerts.SYMPTOM_RISE)
 backtests.register(backtest.TEXT)
+sections.register(Section("posts", "Posts", Right.SEE_SIGNALS, order=25))

@@ -62,9 +62,17 @@ def send(batch: Import) -> None:
     )
 
 
-def load(content: bytes, file_name: str, options: dict[str, str], progress: Progress) -> Import:
+def load(
+    content: bytes,
+    file_name: str,
+    options: dict[str, str],
+    progress: Progress,
+    by: User | None = None,
+) -> Import:
     """Publish a file here and now, with no preview and no worker."""
-    batch = Import.objects.create(file_name=file_name[:255], options=options, status=Status.QUEUED)
+    batch = Import.objects.create(
+        file_name=file_name[:255], options=options, status=Status.QUEUED, committed_by=by
+    )
     pipeline.publish(batch, lambda: content, listener=progress)
     return batch
 

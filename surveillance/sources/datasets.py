@@ -65,6 +65,7 @@ class Dataset:
     readers: Sequence[Reader]
     export: str
     columns: str  # a hint for the Data page
+    private: tuple[str, ...] = ()  # columns that an import's report must not keep
 
     @property
     def name(self) -> str:

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from django.conf import settings
@@ -35,7 +35,12 @@ def examine(
     """What the file would change in each of its data sets, and a report. Writes nothing."""
     answers = {name: value for name, value in options.items() if name != "source"}
     readers = [r for dataset in datasets for r in dataset.readers if r.dataset == dataset.name]
-    given = Options(time_zone=settings.TIME_ZONE, weekly_places=places.weekly_only(), **answers)
+    given = Options(
+        time_zone=settings.TIME_ZONE,
+        today=timezone.localdate(),
+        weekly_places=places.weekly_only(),
+        **answers,
+    )
     reading = read(content, readers, given)
     changes = {
         part.dataset: datasets[part.dataset].store.compare(
@@ -44,12 +49,14 @@ def examine(
         for part in reading.parts
     }
     parts = [describe(part, changes[part.dataset]) for part in reading.parts]
+    private = any(datasets[name].private for name in changes)
+    problems = [replace(each, value="") if private else each for each in reading.problems]
     report = {
         **{count: sum(part[count] for part in parts) for count in COUNTS},
         "parts": parts,
         "rejected": reading.rejected,
         "problem_count": reading.problem_count,
-        "problems": [asdict(problem) for problem in reading.problems],
+        "problems": [asdict(problem) for problem in problems],
         "notes": reading.notes + [note for each in changes.values() for note in each.notes],
     }
     return changes, report
@@ -57,12 +64,13 @@ def examine(
 
 def describe(part: Reading, changes: Changes) -> dict[str, Any]:
     dataset = datasets[part.dataset]
+    sample = part.frame.head(SAMPLE_ROWS).drop(columns=list(dataset.private), errors="ignore")
     return {
         "dataset": dataset.name,
         "label": dataset.label,
         "unit": dataset.store.unit,
         **{count: getattr(changes, count) for count in COUNTS},
-        "sample": write_csv(part.frame.head(SAMPLE_ROWS)).decode(),
+        "sample": write_csv(sample).decode(),
     }
 
 

@@ -19,7 +19,7 @@ Reshape = Callable[[pd.DataFrame], pd.DataFrame]
 
 ROWS_PER_WRITE = 25_000  # holds SQLite's write lock for about a quarter of a second
 ROWS_PER_READ = 50_000
-FEW_KEYS = 5000  # up to here, looking each one up beats reading the whole table
+KEYS_PER_READ = 10_000
 
 
 def unchanged_shape(frame: pd.DataFrame) -> pd.DataFrame:
@@ -59,10 +59,7 @@ class RecordStore:
 
     def compare(self, reading: Reading, *, source: str, file_name: str) -> Changes:
         incoming = self.from_tidy(reading.frame).assign(retired=False)
-        stored = self.model.stored.filter(Q(batch=None) | Q(batch__status=Import.Status.PUBLISHED))
-        if len(incoming) <= FEW_KEYS:
-            stored = stored.filter(pk__in=incoming[self.key].tolist())
-        known = frames.select(stored, list(incoming.columns))
+        known = self.stored_among(incoming)
         position = pd.Index(known[self.key]).get_indexer(incoming[self.key])
         new, after = incoming[position < 0], incoming[position >= 0]
         before = known.iloc[position[position >= 0]].set_axis(after.index)
@@ -82,6 +79,15 @@ class RecordStore:
             apply=lambda batch: self.overwrite(after.loc[changed, touched]),
             notes=self.remark(reading),
         )
+
+    def stored_among(self, incoming: pd.DataFrame) -> pd.DataFrame:
+        """At least the stored rows with these keys, in time that grows with the file alone."""
+        stored = self.model.stored.filter(Q(batch=None) | Q(batch__status=Import.Status.PUBLISHED))
+        keys, columns = incoming[self.key].tolist(), list(incoming.columns)
+        if not self.model.stored.all()[2 * len(keys) :].exists():
+            return frames.select(stored, columns)
+        parts = (keys[at : at + KEYS_PER_READ] for at in range(0, len(keys) or 1, KEYS_PER_READ))
+        return pd.concat(frames.select(stored.filter(pk__in=part), columns) for part in parts)
 
     def stage(
         self, new: pd.DataFrame, before: pd.DataFrame, batch: Import, progress: Progress

@@ -57,6 +57,16 @@ def read_signals(page):
     expect(page.locator(".legendtext", has_text="Measured")).to_be_visible()
 
 
+def label_posts(page):
+    click(page, "Posts")
+    click(page, "Label symptoms")
+    page.wait_for_load_state()
+    page.keyboard.press("6")
+    expect(page.locator("[data-key='6']")).to_be_checked()
+    page.keyboard.press("s")
+    expect(page.get_by_role("status")).to_have_text("You have labelled 1 text.")
+
+
 def test_a_departments_first_day(site, sign_in, simulated):
     site.serve()
     admin = sign_in("admin", site.password)
@@ -66,7 +76,9 @@ def test_a_departments_first_day(site, sign_in, simulated):
     }
     site.until(lambda: not site.sql("SELECT 1 FROM modeling_run WHERE finished_at IS NULL"))
 
-    read_signals(sign_in("epidemiologist", passwords["epidemiologist"]))
+    epidemiologist = sign_in("epidemiologist", passwords["epidemiologist"])
+    read_signals(epidemiologist)
+    label_posts(epidemiologist)
 
     supervisor = sign_in("supervisor", passwords["supervisor"])
     click(supervisor, "Venues")

@@ -23,6 +23,8 @@ LISTS = [
     *("/", "/flu/", "/flu/correlations/", "/air/", "/alerts/", "/venues/", "/dispatch/"),
     *("/visits/", "/models/", "/models/flu/", "/data/", "/people/", "/people/audit/", "/account/"),
     *(
+        "/posts/",
+        "/posts/symptoms/",
         "/alerts/subscriptions/",
         "/flu/queries/",
         "/flu/scorecard/",

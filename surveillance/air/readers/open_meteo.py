@@ -19,6 +19,7 @@ from surveillance.sources.reading import (
     ask_place,
 )
 from surveillance.sources.reading.cells import Cells
+from surveillance.sources.reading.series import FORECAST_DAYS
 
 from .tidy import WEATHER_COLUMNS, to_celsius
 
@@ -109,7 +110,7 @@ READERS = [
         digest=digest,
     )
     for period, time, variables, digest in (
-        ("daily", Day(), _DAILY, _from_days),
-        ("hourly", Moment(), _HOURLY, _from_hours),
+        ("daily", Day(days_ahead=FORECAST_DAYS), _DAILY, _from_days),
+        ("hourly", Moment(days_ahead=FORECAST_DAYS), _HOURLY, _from_hours),
     )
 ]

@@ -1,10 +1,12 @@
 """Files of daily monitor readings and daily weather."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from surveillance.air import units
-from surveillance.sources.reading import Choice, Column, Label, Number, Question, Reader, Rows
-from surveillance.sources.reading.series import DATE, LOCATION
+from surveillance.sources.reading import Choice, Column, Day, Label, Number, Question, Reader, Rows
+from surveillance.sources.reading.series import DATE, FORECAST_DAYS, LOCATION
 
 NO_READING = (-999.0, -9999.0)
 _POLLUTANTS = Choice(
@@ -157,7 +159,7 @@ READERS = [
     Reader(
         dataset="weather",
         label="daily weather",
-        columns=[LOCATION, DATE, *_WEATHER],
+        columns=[LOCATION, replace(DATE, kind=Day(days_ahead=FORECAST_DAYS)), *_WEATHER],
         key=["location", "date"],
         measures=[column.name for column in _WEATHER],
         steps=[_convert_temperatures],

@@ -13,6 +13,7 @@ import pandas as pd
 from surveillance.demo.simulation.air import SMOKE_CITY, SMOKE_DAYS, simulate_air
 from surveillance.demo.simulation.flu import FLU_REGION, simulate_flu
 from surveillance.demo.simulation.food import simulate_food
+from surveillance.demo.simulation.posts import simulate_posts
 from surveillance.demo.simulation.streets import BAD_KITCHENS
 
 __all__ = ["BAD_KITCHENS", "FLU_REGION", "SMOKE_CITY", "SMOKE_DAYS", "write_files"]
@@ -20,12 +21,13 @@ __all__ = ["BAD_KITCHENS", "FLU_REGION", "SMOKE_CITY", "SMOKE_DAYS", "write_file
 
 def write_files(folder: Path, today: date, *, seed: int = 0, venues: int = 1500) -> list[Path]:
     """Write the demo's CSV files into the folder, and return their paths in loading order."""
-    flu_rng, air_rng, food_rng = np.random.default_rng(seed).spawn(3)
+    flu_rng, air_rng, food_rng, posts_rng = np.random.default_rng(seed).spawn(4)
     now = pd.Timestamp(today)
     tables = {
         **simulate_flu(flu_rng, now),
         **simulate_air(air_rng, now),
         **simulate_food(food_rng, now, venues),
+        **simulate_posts(posts_rng, now),
     }
     folder.mkdir(parents=True, exist_ok=True)
     paths = [folder / f"{name}.csv" for name in tables]

@@ -5,7 +5,7 @@ import pandas as pd
 from surveillance.sources.reading import Column, Day, Label, Number, Reader, Refusal, Rows
 from surveillance.sources.reading.series import LOCATION, WEEK_SPELLINGS, align_to_weeks, is_monthly
 
-_WEEK = Column("week_ending", Day(), [*WEEK_SPELLINGS, "date", "week"], required=True)
+_WEEK = Column("week_ending", Day(days_ahead=7), [*WEEK_SPELLINGS, "date", "week"], required=True)
 _ISSUED = Column("issued", Day(), ["issue_date", "release_date", "released"])
 
 

@@ -32,7 +32,7 @@ from surveillance.sources.reading.series import (
 from surveillance.sources.reading.table import Table
 
 _WEEKS = ["week_ending", *WEEK_SPELLINGS, "week"]
-_WHEN = Column("date", Day(), [*_WEEKS, "day", "month"], required=True)
+_WHEN = Column("date", Day(days_ahead=7), [*_WEEKS, "day", "month"], required=True)
 PARTIAL = Column("is_partial", Flag())
 QUERY_TEXT = Label(lower=True)
 _QUERY = Column("query", QUERY_TEXT, ["term", "search_term", "keyword"], required=True)

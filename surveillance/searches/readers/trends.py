@@ -36,7 +36,7 @@ from .tidy import (
     is_weekly,
 )
 
-_WHEN = Column("date", Day(), ["day", "week", "month", "time"], required=True)
+_WHEN = Column("date", Day(days_ahead=7), ["day", "week", "month", "time"], required=True)
 _INTEREST = Number(0, 100, words=BELOW_ONE)
 _TERM = re.compile(r"(?P<query>.+?)\s*[:：]\s*[(（](?P<place>.+)[)）]")
 _INDEX = re.compile(r"|index|unnamed\d+")

@@ -42,6 +42,7 @@ class Moment:
 
     # A publisher's own order of day and month, which holds unless the file shows another.
     usual_order: str | None = None
+    days_ahead: int = 1  # how far past today it may be: time zones differ, and weeks end later
 
     def parse(self, cells: Cells, context: Context) -> Parsed:
         days, clocks = _split(cells.texts)
@@ -63,6 +64,9 @@ class Moment:
                 values[zoned] - offsets[zoned].astype("timedelta64[s]"), tz="UTC"
             )
             values[zoned] = utc.tz_convert(_zone(context.options.time_zone)).tz_localize(None)
+        today = np.datetime64(context.options.today or "NaT", "D")
+        future = values >= today + self.days_ahead + 1
+        values[future] = _NAT
         month = unreadable & matches(cells.texts, MONTH_ONLY)
         example = _ORDERS[order].split()[-1] if order else "2024-01-31"
         return Parsed(
@@ -71,6 +75,7 @@ class Moment:
                 f"not a date like {example}": unreadable & ~month,
                 "a month, where a day is needed": month,
                 f"not between {limits.FIRST_YEAR} and {limits.LAST_YEAR}": implausible,
+                "in the future": future,
             },
         )
 

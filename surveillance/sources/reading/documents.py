@@ -1,6 +1,7 @@
 """The tables inside a JSON document."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
@@ -8,6 +9,8 @@ from typing import Any
 from . import limits, strangers
 from .outcomes import Refusal, Unrecognised, quote
 from .table import Grid, Record
+
+_ONE_RECORD_A_LINE = re.compile(rb"\s*\{[^\n]*\}\s*\n\s*\{")
 
 
 class Listing(Grid):
@@ -37,12 +40,20 @@ class Listing(Grid):
 
 def open_listings(data: bytes) -> Iterator[Grid]:
     try:
-        document = json.loads(data)
+        is_json_lines = _ONE_RECORD_A_LINE.match(data)
+        document = (
+            [*map(json.loads, filter(bytes.strip, data.splitlines()))]
+            if is_json_lines
+            else json.loads(data)
+        )
     except (ValueError, RecursionError) as error:
         raise Refusal("The JSON is damaged or cut short. Fetch it again.") from error
     members = document if isinstance(document, dict) else {"": document}
     _check_for_failure(members)
-    listings = list(_listings(members, document))
+    # JSON Lines with one line is a lone record.
+    listings = list(_listings(members, document)) or list(
+        _listings({"": [document] if document else []}, document)
+    )
     strangers.turn_away([*members, *(key for each in listings for key in each.headings)])
     if not listings:
         raise Unrecognised("The file is JSON that holds no records.")

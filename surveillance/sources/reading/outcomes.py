@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Literal
 
 import pandas as pd
@@ -36,6 +37,7 @@ class Options:
     unit: str | None = None
     place: str | None = None
     time_zone: str | None = None
+    today: date | None = None  # later dates are mistakes
     # The places outside the gazetteer that have weekly data and no daily data, in lower case.
     weekly_places: frozenset[str] = frozenset()
 

@@ -12,6 +12,7 @@ from .words import Label, unify
 
 LOCATION = Column("location", Label(), ["place", "city", "state", "region", "area"], required=True)
 DATE = Column("date", Day(), ["day"], required=True)
+FORECAST_DAYS = 60
 WEEK_SPELLINGS = ["week_end", "week_ending_date", "week_end_date", "week_ended"]
 _SATURDAY = 5
 

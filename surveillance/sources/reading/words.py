@@ -46,6 +46,7 @@ class Identifier:
         faults = _faults(texts, self.longest)
         rounded = "rounded by a spreadsheet; format the column as text and export it again"
         faults[rounded] = matches(texts, r"^\d([.,]\d+)?[eE]\+\d+$")
+        faults["an id can't hold a line break"] = matches(texts, r"[\r\n]")
         faults["a remark, not an id"] = matches(texts, REMARK.pattern)
         return _checked(texts, faults)
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from functools import partial
 from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
@@ -23,9 +23,12 @@ if TYPE_CHECKING:
     from surveillance.sources.series.store import SeriesStore
 
 SAME_SCALE = (0.8, 1.25)  # two samples of the same searches differ by less than this
-UP_TO_DATE = timedelta(days=60)
 RELEASES_PER_WRITE = 2000
 ONLY_SOURCE = "default"
+OTHER_SCALE = (
+    "Its values are not on the scale of the stored ones, so it doesn't extend them. "
+    "Training uses, for each place, the source with the most data in the last five years."
+)
 
 
 class Key(NamedTuple):
@@ -100,11 +103,13 @@ def stretches(
 
 
 def overlay(store: "SeriesStore", source: str, incoming: dict[Key, Stretch]) -> list[Overlap]:
-    layers = defaultdict(list)
+    layers, live = defaultdict(list), store.is_live()
     fields = ("series__place__kind", "series__place__key", "series__name", "series__site", "issued")
     releases = store.releases(source__name=source, place__key__in={k.place_key for k in incoming})
     for *key, first_day, content in releases.values_list(*fields, "first_day", "values"):
         layers[Key(*key)].append((first_day, content))
+        if key[-1] and live:  # an undated figure revises whatever stands, dated or not
+            layers[Key(*key)._replace(issued=None)].append((first_day, content))
     return [
         Overlap(
             key,
@@ -141,8 +146,8 @@ def choose_source(
     stem += "-" + Series.Resolution(store.resolution).label.lower()
     names = (stem, *(f"{stem}-{n}" for n in range(2, len(taken) + 2)))
     source = next(name for name in names if name not in taken)
-    reason = ", as its values are not on the scale of the stored ones" if taken else ""
-    return source, overlay(store, source, incoming), [f"Starts the source “{source}”{reason}."]
+    notes = [f"Starts the source “{source}”."] + [OTHER_SCALE] * bool(taken)
+    return source, overlay(store, source, incoming), notes
 
 
 def typical_ratio(overlaps: list[Overlap]) -> float | None:
@@ -166,10 +171,9 @@ def stage(
 ) -> None:
     series = series_ids(store, source_name, places, [overlap.key for overlap in overlaps])
     today = timezone.localdate()
-    newest = day_of(max((overlap.incoming.last for overlap in overlaps), default=0))
-    # In an up-to-date file, a changed figure is today's revision. In an old one, it corrects
+    # In current data, a changed figure is today's revision. In historical data, it corrects
     # the history, and has to show on pages that are set in that past.
-    revised_on = today if today - newest <= UP_TO_DATE else None
+    revised_on = today if store.is_live() else None
     for start in range(0, len(overlaps), RELEASES_PER_WRITE):
         progress(start / len(overlaps), "Storing")
         rows = [

@@ -11,6 +11,7 @@ from django.db.models import Count, F, Max, Min, Q, QuerySet
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
+from surveillance import clock
 from surveillance.errors import Declined
 from surveillance.sources import places
 from surveillance.sources.datasets import Changes, Holding
@@ -43,8 +44,9 @@ class SeriesStore:
             **{f"series__{field}": value for field, value in series.items()},
         ).order_by(F("known_on").asc(nulls_first=True), "id")
 
-    def last_day(self, **series: Any) -> date | None:
-        return self.releases(**series).aggregate(day=Max("last_day"))["day"]
+    def is_live(self) -> bool:
+        """Whether what is stored is current data, and not history."""
+        return clock.as_of(clock.newest(self.releases())) == timezone.localdate()
 
     def places(self) -> list[Place]:
         return places.in_order(Place.objects.filter(pk__in=self.releases().values("series__place")))

@@ -173,3 +173,20 @@ def test_a_file_that_names_no_place_is_asked_for_it(browse, api, tmp_path, capsy
     assert "Add --place NAME" in capsys.readouterr().err
     call_command("load", path, "--place", "Reno")
     assert "1 new values" in capsys.readouterr().out
+
+
+def test_a_date_in_the_future_is_a_mistake_unless_it_is_a_forecast(load):
+    soon = timezone.localdate() + timedelta(days=5)
+    batch = load(f"inspection_id,venue_id,date\na,501,2020-01-02\nb,501,{soon}")
+    assert [problem["cause"] for problem in batch.report["problems"]] == ["in the future"]
+    assert load(f"location,date,temp_max_c\nReno,{soon},31").report["new"] == 1
+
+
+def test_an_id_with_a_line_break_is_rejected(load):
+    assert load('venue_id,name\n"x\ny",Broken\nz,Whole').report["rejected"] == 1
+
+
+def test_a_small_file_is_compared_with_just_its_own_rows(load):
+    load(VENUES + "888,Third,,,\n")
+    assert load("venue_id,name\n777,Renamed").report["changed"] == 1
+    assert names() == {"501": "Blue Fig", "777": "Renamed", "888": "Third"}

@@ -162,3 +162,12 @@ def test_stored_stretches_overlay_like_dictionaries(layers):
     window = Stretch(7 * 5, 7, np.zeros(20))
     expected = [merged.get(week, np.nan) for week in range(5, 25)]
     np.testing.assert_array_equal(window.beneath(decoded), expected)
+
+
+def test_on_a_live_site_the_last_correction_wins_however_old_or_dated_the_figure(load):
+    this_week, old = (SATURDAY.rollback(timezone.localdate() - timedelta(ago)) for ago in (14, 300))
+    dated = f"location,week_ending,issued,ili_percent\nUS,{old:%F},{this_week:%F},2.0"
+    load(f"{dated}\nUS,{this_week:%F},{this_week:%F},1.0")
+    for corrected in (25, 2.5):
+        assert counts(load(f"location,week_ending,ili_percent\nUS,{old:%F},{corrected}"))[1] == 1
+        assert values() == [corrected, 1.0]

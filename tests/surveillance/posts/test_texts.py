@@ -1,6 +1,6 @@
 import pytest
 
-from surveillance.posts.readers import READERS
+from surveillance.posts.texts import READERS
 from surveillance.sources.reading import Refusal, read
 
 

@@ -1,0 +1,103 @@
+"""Which texts people are asked about, and what their votes come to."""
+
+import secrets
+
+import numpy as np
+import pandas as pd
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Count, F, Q, QuerySet
+
+from modeling import frames
+from modeling.text import votes as voting
+from modeling.text.catalog import TASKS
+from surveillance.accounts.models import User, audit
+from surveillance.errors import Declined
+from surveillance.posts import privacy
+from surveillance.posts.models import Example, Post, Vote, as_bits
+
+FROM_THE_TOP, AT_RANDOM = 18, 2  # in a batch: sick posts are too rare to meet by chance
+KEPT_APART = 5  # one labelled text in this many tests the models
+
+
+def next_example(task: str, labeller: User) -> Example | None:
+    trusted = ~Q(votes__labeller__in=voting.unreliable(votes_on(task), TASKS[task]))
+    waiting = (
+        Example.objects.filter(task=task)
+        .exclude(author="")
+        .exclude(votes__labeller=labeller)
+        .annotate(counted=Count("votes", filter=trusted))
+        .filter(counted__lt=settings.VOTES_PER_TEXT)
+        .order_by("id")
+    )
+    if not waiting.exists():
+        draw_batch(task)
+    return waiting.first()
+
+
+def draw_batch(task: str) -> None:
+    score = f"{task}_score"
+    scored = Post.objects.exclude(text="").exclude(**{score: None})
+    cut = scored.order_by(f"-{score}").values_list(score, flat=True)[scored.count() // 10 :].first()
+    if cut is None:
+        return
+    drawn = set(Example.objects.filter(task=task).values_list("fingerprint", flat=True))
+    batch = fresh_sample(task, scored.filter(**{f"{score}__gte": cut}), FROM_THE_TOP, drawn)
+    batch += fresh_sample(task, scored, FROM_THE_TOP + AT_RANDOM - len(batch), drawn)
+    secrets.SystemRandom().shuffle(batch)  # so that the order gives no hint
+    Example.objects.bulk_create(batch, ignore_conflicts=True)
+
+
+def fresh_sample(task: str, posts: QuerySet, size: int, drawn: set[str]) -> list[Example]:
+    """Keys are hashes, so those that follow a random one are a random sample."""
+    start, sample = secrets.token_hex(16), []
+    for part in (posts.filter(pk__gte=start), posts.filter(pk__lt=start)):
+        for text, author in part.order_by("pk").values_list("text", "author").iterator(200):
+            if (fingerprint := fingerprint_of(text)) not in drawn:
+                drawn.add(fingerprint)
+                sample.append(Example(task=task, text=text, fingerprint=fingerprint, author=author))
+            if len(sample) == size:
+                return sample
+    return sample
+
+
+def fingerprint_of(text: str) -> str:
+    return privacy.hashed([privacy.words(text)])[0]
+
+
+def vote(example: Example, labels: list[str] | None, *, by: User) -> None:
+    """None means that they can't tell. Voting again replaces their earlier vote."""
+    bits = None if labels is None else as_bits(example.task, labels)
+    Vote.objects.update_or_create(example=example, labeller=by, defaults={"labels": bits})
+
+
+@transaction.atomic
+def add_example(task: str, text: str, labels: list[str], *, by: User) -> None:
+    """A text that staff found elsewhere. Its finder's vote is enough."""
+    if not privacy.words(text):
+        raise Declined("Type or paste the text first.")
+    example, _ = Example.objects.get_or_create(
+        task=task, fingerprint=fingerprint_of(text), defaults={"text": text}
+    )
+    vote(example, labels, by=by)
+    audit(by, "Added an example", example)
+
+
+def votes_on(task: str) -> pd.DataFrame:
+    cast = Vote.objects.filter(example__task=task).annotate(text_id=F("example"))
+    rows = frames.select(cast, ["text_id", "labeller", "labels"])
+    bits = rows.labels.fillna(0).to_numpy(int)
+    answers = {
+        label: np.where(bits >> bit & 1, 1, -1) * rows.labels.notna()
+        for bit, label in enumerate(TASKS[task])
+    }
+    return rows[["text_id", "labeller"]].assign(**answers)
+
+
+def labelled(task: str) -> pd.DataFrame:
+    """id, text, the task's labels, and whether the text is `kept_apart` for testing."""
+    examples = frames.select(Example.objects.filter(task=task), ["id", "text", "author"])
+    examples = examples.set_index("id")
+    needed = pd.Series(settings.VOTES_PER_TEXT, examples.index).mask(examples.author == "", 1)
+    rows = examples[["text"]].join(voting.decide(votes_on(task), TASKS[task], needed), how="inner")
+    return rows.assign(kept_apart=rows.index % KEPT_APART == 0).reset_index(names="id")

@@ -1,0 +1,86 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from modeling.text.catalog import TASKS
+from surveillance.sources.models import Record
+
+LABEL_NAMES = {label: label.capitalize() for label in TASKS["symptoms"]} | {
+    "sick": "Foodborne illness",
+    "hayfever": "Hay fever",
+    "runnynose": "Runny nose",
+}
+
+
+class Post(Record):
+    """Its id and its author are kept only as keyed hashes, and its words only for a while."""
+
+    key = models.CharField(max_length=32, primary_key=True)
+    author = models.CharField(max_length=32)
+    fingerprint = models.CharField(max_length=32, help_text="The same for an author's repeats.")
+    week_ending = models.DateField(db_index=True)
+    second = models.PositiveIntegerField(help_text="Of that week, by the local clock.")
+    text = models.TextField(blank=True)
+    latitude = models.FloatField(null=True)
+    longitude = models.FloatField(null=True)
+    place = models.TextField(blank=True)
+    language = models.TextField(blank=True)
+    venue = models.TextField(blank=True)
+    # For each task: the version that scored it (0 for the baseline), the chance of its likeliest
+    # label, and the labels that it was given, as bits in the order of TASKS.
+    foodborne_version = models.PositiveIntegerField(null=True)
+    foodborne_score = models.FloatField(null=True)
+    foodborne_labels = models.PositiveSmallIntegerField(default=0)
+    symptoms_version = models.PositiveIntegerField(null=True)
+    symptoms_score = models.FloatField(null=True)
+    symptoms_labels = models.PositiveSmallIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Post {self.key}"
+
+
+class Tally(models.Model):
+    """How many distinct posts of a week, place and language had a label. It outlives their text."""
+
+    task = models.CharField(max_length=20)
+    week_ending = models.DateField()
+    place = models.TextField(blank=True)
+    language = models.TextField(blank=True)
+    label = models.CharField(max_length=20)
+    posts = models.PositiveIntegerField()
+    out_of = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.label}, week ending {self.week_ending}"
+
+
+class Example(models.Model):
+    """A text put up for labelling. It is a copy, so that it lasts when its post's text is gone."""
+
+    task = models.CharField(max_length=20)
+    text = models.TextField()
+    fingerprint = models.CharField(max_length=32, help_text="Of its words alone.")
+    author = models.CharField(max_length=32, blank=True, help_text="Empty if staff added it.")
+    drawn_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["task", "fingerprint"], name="one_example")]
+
+    def __str__(self) -> str:
+        return f"Example {self.pk}"
+
+
+class Vote(models.Model):
+    example = models.ForeignKey(Example, models.CASCADE, related_name="votes")
+    labeller = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    labels = models.PositiveSmallIntegerField(null=True, help_text="As bits; none for can't tell.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["example", "labeller"], name="one_vote")]
+
+    def __str__(self) -> str:
+        return f"{self.labeller} on {self.example}"
+
+
+def as_bits(task: str, labels: list[str]) -> int:
+    return sum(1 << bit for bit, label in enumerate(TASKS[task]) if label in labels)

@@ -1,0 +1,35 @@
+from datetime import date
+
+import pandas as pd
+
+from surveillance import clock
+from surveillance.posts import privacy
+from surveillance.posts.models import Post
+from surveillance.sources.gazetteer import identify
+from surveillance.sources.records import RecordStore
+
+
+def place_code(label: str) -> str:
+    return known.code if (known := identify(label)) else label.title()
+
+
+def from_tidy(posts: pd.DataFrame) -> pd.DataFrame:
+    sunday = posts.time.dt.to_period("W-SAT").dt.start_time.astype("datetime64[s]")
+    authors = pd.Series(privacy.author_hashes(posts.author.tolist()), posts.index, dtype="str")
+    rows = posts.drop(columns=["id", "time"]).assign(
+        key=privacy.hashed(posts["id"].tolist()),
+        author=authors,
+        fingerprint=privacy.hashed((authors + posts.text.map(privacy.words)).tolist()),
+        week_ending=sunday + pd.Timedelta(days=6).as_unit("s"),
+        second=(posts.time - sunday).dt.total_seconds().astype(int),
+    )
+    if "place" in rows:
+        rows["place"] = rows.place.map(place_code).astype("str")
+    return rows.astype({name: "str" for name in ("key", "fingerprint", "language") if name in rows})
+
+
+POSTS = RecordStore("posts", Post, ("key",), date_column="week_ending", from_tidy=from_tidy)
+
+
+def present() -> date:
+    return clock.as_of(clock.newest(Post.objects.all(), "week_ending"))

@@ -1,0 +1,76 @@
+from typing import Any
+
+import pandas as pd
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+
+from modeling.estimates import Provenance
+from surveillance import charts
+from surveillance.accounts.access import SignedInRequest, requires
+from surveillance.accounts.models import audit
+from surveillance.accounts.roles import Right
+from surveillance.posts import stores, trends
+from surveillance.posts.models import Post, Tally
+from surveillance.posts.privacy import SMALLEST_SHOWN
+from surveillance.sources.exporting import download
+
+EXAMPLES_SHOWN = 8
+
+
+@requires(Right.SEE_SIGNALS)
+def overview(request: SignedInRequest) -> HttpResponseBase:
+    where = {name: request.GET.get(name, "") for name in ("place", "language")}
+    weeks = trends.weekly(trends.tallies(**where))
+    if request.GET.get("format") == "csv":
+        return download("symptoms", iter([trends.for_export(weeks)]))
+    latest = trends.latest(weeks)
+    now = next((row for row in latest if row["label"] == request.GET.get("label")), None)
+    context: dict[str, Any] = {
+        "job": "symptoms",
+        "as_of": stores.present(),
+        "provenance": Provenance.of("symptoms"),
+        "has_posts": Post.objects.exists(),
+        "menus": [(name, chosen, values_of(name)) for name, chosen in where.items()],
+        "place": where["place"],
+        "latest": latest,
+        "smallest": SMALLEST_SHOWN,
+    }
+    if now := now or next(iter(latest), None):
+        context |= {"now": now, "chart": chart(weeks[weeks.label == now["label"]])}
+        if "examples" in request.GET and request.user.can(Right.READ_POSTS):
+            context["examples"] = examples(now["label"], where)
+            audit(request.user, "Read example posts", now["name"])
+    return render(request, "posts/overview.html", context)
+
+
+def values_of(field: str) -> list[str]:
+    distinct = Tally.objects.exclude(**{field: ""}).order_by(field).distinct()
+    return list(distinct.values_list(field, flat=True))
+
+
+def examples(label: str, where: dict[str, str]) -> list[str]:
+    task = "foodborne" if label == "sick" else "symptoms"
+    posts = Post.objects.filter(
+        trends.has_label(task, label), **{k: v for k, v in where.items() if v}
+    )
+    newest = posts.exclude(text="").order_by("-week_ending", "-second")
+    return list(newest.values_list("text", flat=True)[:EXAMPLES_SHOWN])
+
+
+def chart(rows: pd.DataFrame) -> dict[str, Any]:
+    rows = rows.set_index("week_ending").asfreq("7D")
+    share, rise = 100 * rows.share, {"size": 11, "color": charts.WARNING, "symbol": "triangle-up"}
+    traces = [
+        charts.line(
+            100 * rows.usual,
+            "Usual",
+            "%",
+            mode="lines",
+            line={"color": charts.MUTED, "dash": "dash", "width": 1},
+        ),
+        charts.line(
+            share, "Share of posts", "%", mode="lines+markers", line={"color": charts.ESTIMATE}
+        ),
+        charts.line(share[rows.unusual.eq(True)], "Unusual rise", "%", mode="markers", marker=rise),
+    ]
+    return charts.chart(traces, yaxis={"ticksuffix": "%", "rangemode": "tozero"})

@@ -1,0 +1,173 @@
+import json
+from datetime import timedelta
+
+import numpy as np
+import pandas as pd
+import pytest
+from django.core import serializers
+from django.utils import timezone
+
+from modeling import frames
+from modeling.models import Deployment
+from modeling.recipes import recipes
+from surveillance.accounts.models import AuditEntry
+from surveillance.alerts.models import Episode
+from surveillance.demo.simulation import FLU_REGION
+from surveillance.flu import inputs, reports
+from surveillance.posts import labelling, privacy, trends
+from surveillance.posts.models import Example, Post, Tally
+from surveillance.sources.models import Import
+from surveillance.training.actions import retrain
+
+ILL = "I have a fever and a terrible cough"
+
+
+def post(number, text=ILL, **more):
+    return {
+        "id": f"p{number}",
+        "author": f"@Kim{number}",
+        "time": "2020-01-15T09:00:00",
+        "text": text,
+    } | more
+
+
+def send(client, posts):
+    return client.post("/api/v1/posts/", posts, content_type="application/json")
+
+
+def test_a_batch_keeps_its_good_posts_and_no_trace_of_who_wrote_them(api):
+    posts = [post(1, "=1+1", place="Texas"), post(2, time="soon"), post(3, latitude=0, longitude=0)]
+    report = send(api("admin"), posts).json()["report"]
+    assert (report["new"], report["problems"][0]["line"]) == (2, 3)
+    assert set(Post.objects.values_list("text", "place", "latitude")) == {
+        ("=1+1", "TX", None),
+        (ILL, "", None),
+    }
+    stored = serializers.serialize("json", [*Post.objects.all(), *Import.objects.all()])
+    assert "kim" not in stored.lower()
+    assert ILL not in str(report)
+    assert send(api("admin"), posts).json()["report"]["unchanged"] == 2
+
+
+def test_json_lines_load_like_csv(load):
+    load("\n".join(json.dumps(post(number)) for number in range(3)))
+    assert load(pd.DataFrame(map(post, range(3)))).report["unchanged"] == 3
+
+
+def test_repeats_and_reposts_count_once(load, work):
+    repeats = [post(n, f"{ILL.upper()}  https://t.co/{n}", author="kim") for n in range(5)]
+    reposts = [post(7, f"RT @kim: {ILL}"), post(8, repost_of="p0")]
+    load(pd.DataFrame([*repeats, *reposts, post(9, "what a game last night")]))
+    work()
+    assert Tally.objects.filter(label="fever").values_list("posts", "out_of").get() == (1, 2)
+
+
+def test_small_counts_are_hidden_everywhere(load, work, api, browse, exported):
+    load(pd.DataFrame([post(1), post(2), *(post(n, "lovely day") for n in range(3, 9))]))
+    work()
+    (row,) = [
+        r for r in api("admin").get("/api/v1/symptoms/").json()["results"] if r["label"] == "fever"
+    ]
+    assert (row["count"], row["share"], row["total"]) == (None, None, 8)
+    assert exported("symptoms").query("label == 'fever'")["count"].isna().all()
+    assert "fewer than 5 posts" in browse("admin").get("/posts/?label=fever").text
+
+
+def test_the_planted_rise_alerts_and_feeds_the_flu_models(load, work, simulated, browse):
+    load(simulated["posts"])
+    load(simulated["ili"])
+    work()
+    rises = Episode.objects.open().filter(rule_name="symptom-rise")
+    assert f"Posts about fever in {FLU_REGION}" in {episode.title for episode in rises}
+    assert {episode.place.code for episode in rises} == {FLU_REGION}
+    searches = inputs.read(reports.groups()["regions"], reports.present(), {}).latest.searches
+    fever = searches[FLU_REGION, "posts: fever"].dropna()
+    assert fever.iloc[-1] > 1.5 * fever.median()
+
+    page = browse("epidemiologist").get(f"/posts/?place={FLU_REGION}&label=fever&examples=1")
+    assert "an unusual rise" in page.text
+    assert len(page.context["examples"]) == 8
+    assert AuditEntry.objects.first().action == "Read example posts"
+
+
+def test_text_goes_after_two_weeks_but_trends_and_labels_stay(load, work, people):
+    load(pd.DataFrame([post(1, latitude=40.1, longitude=-73.2), post(2, "lovely day")]))
+    work()
+    labelling.vote(labelling.next_example("symptoms", people["admin"]), [], by=people["admin"])
+    privacy.forget_old_text()
+    assert not Post.objects.filter(text="").exists()
+
+    long_ago = timezone.now() - timedelta(days=15)
+    Import.objects.update(published_at=long_ago)
+    Example.objects.update(drawn_at=long_ago)
+    privacy.forget_old_text()
+    load(pd.DataFrame([post(3, "lovely day")]))
+    work()
+    assert Post.objects.filter(text="", latitude=None).count() == 2
+    assert Tally.objects.filter(label="fever").values_list("posts", "out_of").get() == (1, 3)
+    assert Example.objects.count() == 1
+
+
+def test_erasing_a_person_removes_their_posts_and_examples(load, work, browse, people):
+    load(pd.DataFrame([post(1), post(2, "lovely day")]))
+    work()
+    labelling.draw_batch("symptoms")
+    browse("admin").post("/posts/erase/", {"text": "kim1"})
+    assert [*Post.objects.values_list("text"), *Example.objects.values_list("text")] == [
+        ("lovely day",)
+    ] * 2
+
+
+def test_a_batch_for_labelling_is_mostly_from_the_top_tenth(load):
+    load(pd.DataFrame(post(n, f"text {n}") for n in range(1000)))
+    for each in (posts := list(Post.objects.all())):
+        each.foodborne_score = int(each.text.split()[1]) / 1000
+    Post.stored.bulk_update(posts, ["foodborne_score"])
+    labelling.draw_batch("foodborne")
+    numbers = [int(example.text.split()[1]) for example in Example.objects.all()]
+    assert (len(numbers), sum(number >= 899 for number in numbers) >= 18) == (20, True)
+
+
+def test_a_text_waits_for_as_many_votes_as_the_setting_asks(load, work, browse, settings):
+    settings.VOTES_PER_TEXT = 2
+    load(pd.DataFrame([post(1)]))
+    work()
+    for role, decided in (("admin", 0), ("epidemiologist", 1)):
+        client = browse(role)
+        example = client.get("/posts/symptoms/label/").context["example"]
+        client.post("/posts/symptoms/label/", {"example": example.pk, "label": ["fever", "cough"]})
+        assert client.get("/posts/symptoms/label/").context["example"] is None
+        assert len(labelling.labelled("symptoms")) == decided
+    assert labelling.labelled("symptoms").iloc[0][["fever", "cough", "cold"]].tolist() == [1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("labels", "verdict"), [(0, "Went live untested"), (60, "Went live: its F1")]
+)
+def test_a_new_version_rescores_the_posts(load, work, browse, settings, labels, verdict):
+    settings.TEXT_ENCODER = ""
+    load(pd.DataFrame([post(1, "zorbled after lunch")]))
+    client = browse("admin")
+    for n in range(labels):
+        found = (
+            {"text": f"zorbled again {n}", "label": "sick"} if n % 2 else {"text": f"nice walk {n}"}
+        )
+        client.post("/posts/foodborne/examples/", found)
+    retrain(recipes["text"], by=None)
+    work()
+    live = Deployment.of("text").live
+    assert live.verdict.startswith(verdict)
+    assert Post.objects.values_list("foodborne_version", "foodborne_labels").get() == (
+        live.pk,
+        bool(labels),
+    )
+    assert "The words that weigh most" in client.get("/posts/foodborne/").text
+
+
+@pytest.mark.parametrize("expected", [2, 10, 100])
+def test_chance_alone_is_rarely_an_unusual_rise(db, expected):
+    counts = np.random.default_rng(expected).poisson(expected, 2000)
+    weeks = pd.date_range("1980-01-05", periods=len(counts), freq="7D")
+    rows = pd.DataFrame({"week_ending": weeks, "posts": counts, "out_of": 5000, "label": "fever"})
+    frames.insert(Tally, rows)
+    assert trends.weekly(trends.tallies()).unusual.mean() < 1 / 200
