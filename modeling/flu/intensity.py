@@ -24,6 +24,11 @@ def season_starts(ili: pd.DataFrame) -> pd.DatetimeIndex:
     return new_years + pd.Timedelta(weeks=totals.argmax(), days=-1) + pd.offsets.Week(weekday=5)
 
 
+def last_review(week: pd.Timestamp) -> pd.Timestamp:
+    """Thresholds are set each 1 January and 1 July, so that they don't drift from week to week."""
+    return pd.Timestamp(week.year, 1 if week.month < 7 else 7, 1)
+
+
 def thresholds(ili: pd.DataFrame) -> pd.DataFrame:
     """Places × THRESHOLDS, from the finished seasons in Saturdays × places. NaN with under two."""
     unknown = pd.DataFrame(np.nan, ili.columns, list(THRESHOLDS))

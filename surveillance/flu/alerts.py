@@ -22,8 +22,9 @@ def watches() -> Iterator[Watch]:
         shown = outlooks(group, as_of, weeks=WATCHED_WEEKS)
         best = pd.DataFrame({o.place.pk: o.best for o in shown}, index=shown[0].weeks.index)
         # Each week is judged by the seasons that had finished by then, so the past stays as it was.
-        limits = {week: intensity.thresholds(ili[: week - reports.WEEK]) for week in best.index}
-        levels = pd.concat(intensity.levels(best.loc[[week]], limits[week]) for week in limits)
+        periods = best.groupby(intensity.last_review)
+        limits = {review: intensity.thresholds(ili[:review]) for review, _ in periods}
+        levels = pd.concat(intensity.levels(weeks, limits[review]) for review, weeks in periods)
         for outlook in shown:
             place = outlook.place
             yield Watch(
@@ -52,7 +53,7 @@ def explain(
     level = int(levels[week])
     name, unit = outlook.group.indicator or "Flu-like illness", outlook.group.unit
     source = "reported" if outlook.weeks.reported[week] > 0 else "estimated"
-    limit = limits[week].loc[outlook.place.pk].iloc[max(level - 1, 0)]
+    limit = limits[intensity.last_review(week)].loc[outlook.place.pk].iloc[max(level - 1, 0)]
     threshold = "the epidemic threshold" if level <= 1 else f"the {LEVELS[level]} threshold"
     return (
         f"{name} is {source} at {figure(outlook.best[week], 3)}{unit} for the week ending "

@@ -91,8 +91,8 @@ def outlooks(
 ) -> list[Outlook]:
     """The last so many weeks, as known on a day. A group's places share their season."""
     ili = group.known_on(as_of)
-    limits = intensity.thresholds(ili)
     last = reports.week_to_estimate(ili, as_of)
+    limits = intensity.thresholds(ili[: intensity.last_review(last)])
     saturdays = pd.date_range(end=last, periods=weeks, freq="7D", unit="s")
     shown = [only] if only else group.places
     nowcasts = Nowcast.known_on(

@@ -34,10 +34,10 @@ class SiteCommand(BaseCommand):
     def print_table(self, headings: list[str], rows: Iterable[list[str]]) -> None:
         table = Table(box=SIMPLE_HEAD)
         for at, heading in enumerate(headings):
-            table.add_column(heading, justify="right" if at else "left")
+            table.add_column(heading, justify="right" if at else "left", overflow="fold")
         for row in rows:
             table.add_row(*row)
-        console = Console(markup=False)
+        console = Console(markup=False, width=None if self.stdout.isatty() else 1000)
         with console.capture() as drawn:
             console.print(table)
         self.stdout.write(drawn.get())

@@ -23,7 +23,8 @@ def watches() -> Iterator[Watch]:
         rows = rows[~rows.index.duplicated()]
         yield Watch(
             subject=f"{label}/{place}",
-            title=f"Posts about {LABEL_NAMES[label].lower()}" + (place and f" in {place}"),
+            title=f"Posts about {LABEL_NAMES[label].lower()}"
+            + (place and f" in {stores.place_name(place)}"),
             url=f"{reverse('posts')}?{urlencode({'place': place, 'label': label})}",
             as_of=as_of,
             levels=rows.unusual.astype(int),

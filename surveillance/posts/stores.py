@@ -13,6 +13,10 @@ def place_code(label: str) -> str:
     return known.code if (known := identify(label)) else label.title()
 
 
+def place_name(code: str) -> str:
+    return known.name if (known := identify(code)) else code
+
+
 def from_tidy(posts: pd.DataFrame) -> pd.DataFrame:
     sunday = posts.time.dt.to_period("W-SAT").dt.start_time.astype("datetime64[s]")
     authors = pd.Series(privacy.author_hashes(posts.author.tolist()), posts.index, dtype="str")

@@ -59,6 +59,8 @@ def listed(value: object) -> str:
 
 @register.filter
 def score(value: float | None) -> str:
-    if absent(value):
+    if value is None or absent(value):
         return MISSING
-    return f"{value:,}" if isinstance(value, Integral) else f"{value:.3f}"
+    if isinstance(value, Integral):
+        return f"{value:,}"
+    return f"{value:,.1f}" if abs(value) >= 10 else f"{value:.3f}"

@@ -31,7 +31,7 @@ def overview(request: SignedInRequest) -> HttpResponseBase:
         "provenance": Provenance.of("symptoms"),
         "has_posts": Post.objects.exists(),
         "menus": [(name, chosen, values_of(name)) for name, chosen in where.items()],
-        "place": where["place"],
+        "place": stores.place_name(where["place"]),
         "latest": latest,
         "smallest": SMALLEST_SHOWN,
     }
@@ -43,9 +43,10 @@ def overview(request: SignedInRequest) -> HttpResponseBase:
     return render(request, "posts/overview.html", context)
 
 
-def values_of(field: str) -> list[str]:
+def values_of(field: str) -> list[tuple[str, str]]:
     distinct = Tally.objects.exclude(**{field: ""}).order_by(field).distinct()
-    return list(distinct.values_list(field, flat=True))
+    name = stores.place_name if field == "place" else str
+    return [(value, name(value)) for value in distinct.values_list(field, flat=True)]
 
 
 def examples(label: str, where: dict[str, str]) -> list[str]:

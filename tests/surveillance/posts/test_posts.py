@@ -78,7 +78,7 @@ def test_the_planted_rise_alerts_and_feeds_the_flu_models(load, work, simulated,
     load(simulated["ili"])
     work()
     rises = Episode.objects.open().filter(rule_name="symptom-rise")
-    assert f"Posts about fever in {FLU_REGION}" in {episode.title for episode in rises}
+    assert "Posts about fever in Region 4" in {episode.title for episode in rises}
     assert {episode.place.code for episode in rises} == {FLU_REGION}
     searches = inputs.read(reports.groups()["regions"], reports.present(), {}).latest.searches
     fever = searches[FLU_REGION, "posts: fever"].dropna()
