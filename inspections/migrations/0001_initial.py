@@ -38,6 +38,7 @@ class Migration(migrations.Migration):
                 ('risk_category', models.TextField(blank=True)),
                 ('status', models.CharField(blank=True, choices=[('active', 'Active'), ('closed', 'Closed')], help_text='As imported.', max_length=10)),
                 ('closed_on', models.DateField(help_text='When staff found it closed. Loading a file never reopens it.', null=True)),
+                ('described_on', models.DateField(help_text="The date of the city's export that its details come from.", null=True)),
                 ('batch', models.ForeignKey(help_text='The import that added it; none if staff did.', null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='sources.import')),
             ],
             options={

@@ -21,6 +21,7 @@ class Migration(migrations.Migration):
                 ('options', models.JSONField(default=dict, help_text="The user's answers about the file.")),
                 ('status', models.CharField(choices=[('uploaded', 'Waiting to be checked'), ('checking', 'Checking'), ('previewed', 'Ready to commit'), ('queued', 'Waiting to be published'), ('publishing', 'Publishing'), ('published', 'Published'), ('undone', 'Undone'), ('refused', 'Refused'), ('failed', 'Failed'), ('discarded', 'Discarded')], default='uploaded', max_length=12)),
                 ('dataset_name', models.CharField(blank=True, max_length=30)),
+                ('companion_names', models.JSONField(default=list, help_text="The file's other data sets.")),
                 ('report', models.JSONField(default=dict, help_text='Counts, problems, notes and first rows.')),
                 ('error', models.TextField(blank=True)),
                 ('question', models.JSONField(default=dict, help_text='What would settle an ambiguous file.')),
@@ -39,8 +40,10 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name='Overwritten',
             fields=[
-                ('batch', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='sources.import')),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('dataset', models.CharField(max_length=30)),
                 ('rows', models.BinaryField(help_text='Parquet')),
+                ('batch', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='sources.import')),
             ],
         ),
         migrations.CreateModel(
@@ -75,6 +78,7 @@ class Migration(migrations.Migration):
                 ('first_day', models.DateField()),
                 ('last_day', models.DateField()),
                 ('values', models.BinaryField(help_text='Compressed float64, one per step, NaN for none.')),
+                ('relative', models.BooleanField(default=False, help_text="It came on a scale of its download's own, and was stitched on.")),
                 ('batch', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='sources.import')),
                 ('series', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='releases', to='sources.series')),
             ],
