@@ -24,7 +24,8 @@ FILES = {
 }
 BARE = """
 import sqlite3, sys, pandas
-pandas.read_csv(sys.argv[1], low_memory=False).to_sql("t", sqlite3.connect(sys.argv[2]), index=False)
+rows = pandas.read_csv(sys.argv[1], low_memory=False)
+rows.to_sql("t", sqlite3.connect(sys.argv[2]), index=False)
 """
 
 

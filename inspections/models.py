@@ -179,7 +179,7 @@ class Dispatch(models.Model):
 
     @property
     def draft_key(self) -> str:
-        """Names the draft of its result in a browser, which may serve other sites at this address."""
+        """Names its result's draft in a browser, where another site may have had this address."""
         return f"visit-{self.pk}-{self.dispatched_at.timestamp():.0f}"
 
     @property

@@ -46,8 +46,8 @@ def countries(
     theirs, ours = data_of(group), data_of(helped)
     pairs = {a.strip(): b.strip() for a, b in (line.split("=") for line in mapping)}
     if not pairs:
-        queries = (list(data.searches.columns.unique("query")) for data in (ours, theirs))
-        pairs = suggest_mapping(*queries, progress=within(progress, 0, 0.1))  # type: ignore[misc]
+        own, other = (list(data.searches.columns.unique("query")) for data in (ours, theirs))
+        pairs = suggest_mapping(own, other, progress=within(progress, 0, 0.1))
     return country_helps(
         theirs, ours, mapping=pairs, seasons=seasons, progress=within(progress, 0.1, 1)
     )

@@ -155,7 +155,7 @@ def test_the_first_problems_are_listed_and_all_are_counted():
         (b"", "empty"),
         (b" \n\n", "empty"),
         (HEADER.encode(), "no rows below the header"),
-        (b'{"name": "flu"}', "JSON that holds no records"),
+        (b"{}", "JSON that holds no records"),
         (b'[{"location": "US"', "JSON is damaged"),
         (b'[{"colour": "red"}]', "The JSON has the columns “colour”"),
         (b'{"epidata": [], "message": "no results"}', "Delphi Epidata with no data.*no results"),
