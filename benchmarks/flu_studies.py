@@ -10,14 +10,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from modeling.findings import Findings
+from modeling.findings import Findings, Table
+from modeling.flu.backtest import backtest, scores
+from modeling.flu.catalog import Settings
 from modeling.flu.data import FluData
+from modeling.flu.panel import WEEK
+from modeling.flu.queries.catalog import PIPELINES, Selection
+from modeling.flu.queries.selection import keeping, select
 from modeling.flu.studies.countries import country_helps
 from modeling.flu.studies.length import training_length
 from modeling.flu.studies.national import national_helped
 from modeling.flu.studies.sporadic import sporadic_reports
-from modeling.flu.studies.tables import PAIRED_MODELS
-from modeling.flu.studies.trials import only
+from modeling.flu.studies.tables import PAIRED_MODELS, rounded
+from modeling.flu.studies.trials import only, season_weeks
 
 REGIONS = [f"HHS{number}" for number in range(1, 11)]
 SEASONS, LAST_SEASON = 4, 2015
@@ -86,8 +91,23 @@ def abroad(us: FluData, folder: Path) -> Iterator[Findings]:
     yield country_helps(only(us, ["US"]), dutch, mapping=DUTCH_TO_ENGLISH, seasons=3)
 
 
+def pipelines(us: FluData, folder: Path) -> Iterator[Findings]:
+    data = only(us, REGIONS)
+    start, end = season_weeks(LAST_SEASON - SEASONS + 1)[0], season_weeks(LAST_SEASON)[-1]
+    rows = []
+    for pipeline in PIPELINES:
+        kept = select(data, Selection(pipeline), start - WEEK).query("kept").index
+        row = {"Pipeline": pipeline, "Kept": len(kept)}
+        for model in ("en", "gp"):
+            estimates = backtest(keeping(data, kept), Settings(model, train_years=5), start, end)
+            row[model] = scores(estimates, data.reports)["mae"]
+        rows.append(row)
+    table = Table("MAE by pipeline", rounded(pd.DataFrame(rows)))
+    yield Findings("Queries are chosen once, before the first test season.", [table])
+
+
 TABLES: dict[int, Callable[[FluData, Path], Iterator[Findings]]] = dict(
-    enumerate([regional, national, sporadic, abroad], start=1)
+    enumerate([regional, national, sporadic, abroad, pipelines], start=1)
 )
 
 
