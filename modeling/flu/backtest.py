@@ -6,7 +6,7 @@ import pandas as pd
 from modeling.errors import CannotFit
 from modeling.flu.catalog import MODELS, Settings
 from modeling.flu.data import FluData, final_reports
-from modeling.flu.estimates import LEVELS, to_frame
+from modeling.flu.estimates import LEVELS, Estimates, to_frame
 from modeling.flu.nowcast import check, fit_model, one_thread
 from modeling.flu.panel import History
 from modeling.progress import Progress, silent
@@ -27,7 +27,8 @@ def backtest(
     if weeks.empty:
         raise CannotFit(f"There is no Saturday from {start:%Y-%m-%d} to {end:%Y-%m-%d}.")
     history = History(data, weeks[0], weeks[-1])
-    weekly, fitted_on = [], None
+    weekly: list[Estimates] = []
+    fitted_on = None
     with one_thread(settings.model):
         for week, fit_week in zip(weeks, _fit_weeks(weeks, settings), strict=True):
             if fit_week != fitted_on:
@@ -58,7 +59,7 @@ def scores(estimates: pd.DataFrame, reports: pd.DataFrame) -> dict[str, float | 
     truth = rows.ili_percent
     error = rows.estimate - truth
     # The weighted interval score is twice the mean pinball loss of its quantiles.
-    pinball = sum(
+    pinball: pd.Series = sum(
         (level - (truth < rows[column])) * (truth - rows[column])
         for column, level in LEVELS.items()
     )

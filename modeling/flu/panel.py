@@ -90,7 +90,8 @@ class History:
 
     def _panel(self, weeks: int, visible: np.ndarray) -> Panel:
         cells, values = self._cells[visible], self._ili[visible]
-        newest, first = np.full((2, weeks, len(self.places)), np.nan)
+        newest = np.full((weeks, len(self.places)), np.nan)
+        first = newest.copy()
         # Where an index repeats, the last value assigned is the one that stays.
         newest.flat[cells] = values
         first.flat[cells[::-1]] = values[::-1]

@@ -92,8 +92,7 @@ class Tasks:
         usable = ~np.isnan(r).all(axis=0)
         passed = usable & ~(r < LEAST_CORRELATION).any(axis=0)
         best = np.argsort(-np.where(usable, np.nan_to_num(r).mean(axis=0), -2), kind="stable")
-        passed[best[: min(FEWEST_QUERIES, usable.sum())]] = True
-        return np.flatnonzero(passed)
+        return np.union1d(np.flatnonzero(passed), best[: min(FEWEST_QUERIES, usable.sum())])
 
 
 def prepare(train: Panel) -> Tasks:
