@@ -87,7 +87,7 @@ class Countries(Seasons):
     mapping = Terms(
         label="Which queries match",
         help_text="One pair on each line, the helped country's first: griep = flu. "
-        "Left empty, they are paired by meaning, which downloads a language model.",
+        "Left empty, a language model is downloaded to guess the pairs: check them in the results.",
         required=False,
     )
     field_order = ["group", "helped", "mapping"]
