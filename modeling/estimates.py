@@ -16,7 +16,7 @@ from modeling.recipes import recipes
 class Estimate(models.Model):
     """One estimate of one thing. A newer one supersedes it, but never overwrites it."""
 
-    KEY: ClassVar[list[str]]  # the fields that say what is estimated
+    KEY: ClassVar[list[str]]  # the fields that say what is estimated, with the date last
 
     run = models.ForeignKey(Run, models.PROTECT, related_name="+")
     current = models.BooleanField(default=True)
@@ -38,9 +38,9 @@ class Estimate(models.Model):
         return frame.drop_duplicates(cls.KEY, keep="last")
 
     @classmethod
-    def withdraw(cls, which: Q | None = None) -> None:
-        """Take estimates out of use, by default all, and drop the replay."""
-        cls.objects.filter(which or Q(), current=True, replayed=False).update(current=False)
+    def withdraw(cls) -> None:
+        """Take all estimates out of use, and drop the replay."""
+        cls.objects.filter(current=True, replayed=False).update(current=False)
         cls.objects.filter(replayed=True).delete()
 
     @classmethod
@@ -52,20 +52,23 @@ class Estimate(models.Model):
             rows[rows.location.isin(place_ids)].assign(place_id=lambda r: r.location.map(place_ids))
             for rows in (issued, issued[:0] if replay.empty else replay)
         )
-        standing = frames.select(
-            cls.objects.filter(current=True, replayed=False, run__as_of__lte=run.as_of),
-            ["id", *cls.KEY],
-        )
+        standing = frames.select(cls.objects.filter(current=True, replayed=False), ["id", *cls.KEY])
+        *subject, day = cls.KEY
+        newest = standing.join(issued.groupby(subject)[day].max().rename("last"), on=subject)[
+            "last"
+        ]
 
         def keys(frame: pd.DataFrame) -> pd.MultiIndex:
             return pd.MultiIndex.from_frame(frame[cls.KEY])
 
-        superseded = standing.loc[keys(standing).isin(keys(issued)), ["id"]].assign(current=False)
-        replay = replay[~keys(replay).isin(keys(standing)) & ~keys(replay).isin(keys(issued))]
+        # What lies beyond the new estimates rested on data that has been undone.
+        stays = (standing[day] <= newest) & ~keys(standing).isin(keys(issued))
+        replay = replay[
+            ~keys(replay).isin(keys(standing[stays])) & ~keys(replay).isin(keys(issued))
+        ]
         with transaction.atomic():
-            frames.update(cls, superseded)
-            # What rested on data that has been undone.
-            cls.withdraw(~Q(place_id__in=place_ids.values()) | Q(run__as_of__gt=run.as_of))
+            frames.update(cls, standing.loc[~stays, ["id"]].assign(current=False))
+            cls.objects.filter(replayed=True).delete()
             frames.insert(cls, issued.assign(run_id=run.pk))
             frames.insert(cls, replay.assign(run_id=run.pk, replayed=True))
 

@@ -162,7 +162,9 @@ class Deployment(models.Model):
     pinned_by = models.CharField(
         max_length=200, blank=True, help_text="While it is pinned, no new version replaces it."
     )
-    retrain_every_days = models.PositiveSmallIntegerField(null=True, blank=True)
+    retrain_every_days = models.PositiveSmallIntegerField(
+        null=True, blank=True, default=91, help_text="As often as the flu backtest refits."
+    )
 
     def __str__(self) -> str:
         return self.job

@@ -101,7 +101,8 @@ def start_due() -> None:
         refreshed = runs.filter(kind=Run.Kind.REFRESH).first()
         if refreshed and timezone.localdate(refreshed.queued_at) < timezone.localdate(now):
             start_refresh(recipe.name, "A new day")
-        days = Deployment.of(recipe.name).retrain_every_days
+        deployment = Deployment.of(recipe.name)
+        days = deployment.retrain_every_days if deployment.live else None
         trained = runs.filter(kind=Run.Kind.TRAIN)
         if days and not trained.filter(queued_at__gt=now - timedelta(days=days)).exists():
             start_training(recipe.name, current_settings(recipe), "The schedule")

@@ -8,12 +8,11 @@ from pathlib import Path
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
-from django.utils import timezone
 from filelock import FileLock, Timeout
 
-from surveillance.backups import back_up
+from surveillance.backups import back_up, dated_folder
 from surveillance.errors import Declined
 
 
@@ -27,9 +26,12 @@ def prepare_home() -> None:
             executor = MigrationExecutor(connection)
             if executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 if executor.loader.applied_migrations and connection.vendor == "sqlite":
-                    (folder := settings.HOME / "before-upgrade").mkdir(exist_ok=True)
-                    back_up(folder / f"{timezone.localtime():%Y-%m-%d-%H%M%S}.sqlite3")
+                    back_up(dated_folder("before-upgrade") / "bellwether.sqlite3")
                 call_command("migrate", verbosity=0, skip_checks=True)
+    except DatabaseError as error:
+        raise ImproperlyConfigured(
+            f"Can't use the database ({error}). If it is damaged, `restore` a backup."
+        ) from error
     except OSError as error:
         raise ImproperlyConfigured(
             f"Can't use {settings.HOME} ({error.strerror}). "
@@ -40,6 +42,7 @@ def prepare_home() -> None:
 @contextmanager
 def sole_use() -> Iterator[None]:
     """Held by `serve`, and by whatever must not run beside it."""
+    settings.HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
         with FileLock(settings.HOME / "serve.lock", blocking=False):
             yield

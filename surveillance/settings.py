@@ -98,6 +98,7 @@ MIDDLEWARE = [
 
 ROOT_URLCONF = "surveillance.urls"
 WSGI_APPLICATION = "surveillance.wsgi.application"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 25_000_000  # room for a full batch of posts; files don't count
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 TEMPLATES = [

@@ -32,7 +32,7 @@ def last_review(week: pd.Timestamp) -> pd.Timestamp:
 def thresholds(ili: pd.DataFrame) -> pd.DataFrame:
     """Places × THRESHOLDS, from the finished seasons in Saturdays × places. NaN with under two."""
     unknown = pd.DataFrame(np.nan, ili.columns, list(THRESHOLDS))
-    ili = ili.where(ili > 0)  # 0 means that nobody reported
+    ili = ili.where(ili > 0)  # the limits are on a log scale
     if ili.dropna(how="all").empty:
         return unknown
     starts = season_starts(ili)
@@ -81,4 +81,4 @@ def upper_limit(values: np.ndarray, share: float) -> np.ndarray:
 def levels(ili: pd.DataFrame, limits: pd.DataFrame) -> pd.DataFrame:
     """How many of its place's thresholds each value is above; NaN where either is unknown."""
     above = sum(ili.gt(limits[name], axis="columns").astype(int) for name in THRESHOLDS)
-    return pd.DataFrame(above).where(ili.gt(0) & limits["epidemic"].notna())
+    return pd.DataFrame(above).where(ili.notna() & limits["epidemic"].notna())

@@ -34,7 +34,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('job', models.CharField(max_length=20, primary_key=True, serialize=False)),
                 ('pinned_by', models.CharField(blank=True, help_text='While it is pinned, no new version replaces it.', max_length=200)),
-                ('retrain_every_days', models.PositiveSmallIntegerField(blank=True, null=True)),
+                ('retrain_every_days', models.PositiveSmallIntegerField(blank=True, default=91, help_text='As often as the flu backtest refits.', null=True)),
             ],
         ),
         migrations.CreateModel(

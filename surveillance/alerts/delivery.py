@@ -28,6 +28,8 @@ def announce(events: list[Event], *, still_true_on: date | None) -> None:
     is_news = still_true_on and timezone.localdate() - still_true_on <= episode.rule.recent
     if not (is_news or Delivery.objects.filter(event__episode=episode).exists()):
         return
+    overtaken = Delivery.objects.filter(event__episode=episode).exclude(due_at=None)
+    overtaken.update(due_at=None, error="A later message took its place.")  # never out of order
     deliveries = [
         Delivery(event=event, user=each.user, webhook=each.webhook, secret=each.secret)
         for each in subscriptions.matching(episode)
@@ -49,14 +51,14 @@ def attempt(delivery: Delivery) -> None:
     # Claiming it sets the next try, so a worker that dies mid-send loses nothing.
     this = Delivery.objects.filter(pk=delivery.pk)
     next_try = timezone.now() + FIRST_RETRY * 2**delivery.attempts
-    unclaimed = this.filter(attempts=delivery.attempts, sent_at=None)
+    unclaimed = this.filter(attempts=delivery.attempts, due_at__isnull=False)
     if not unclaimed.update(attempts=F("attempts") + 1, due_at=next_try):
         return
     try:
         send(delivery)
     except OSError as error:  # which SMTP errors are too
         gave_up = delivery.attempts + 1 >= MAX_ATTEMPTS
-        this.update(error=str(error), due_at=None if gave_up else next_try)
+        this.update(error=str(error), **{"due_at": None} if gave_up else {})
     else:
         this.update(sent_at=timezone.now(), due_at=None, error="")
 

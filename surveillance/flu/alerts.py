@@ -41,7 +41,7 @@ def watches() -> Iterator[Watch]:
 
 def trusted(outlook: Outlook, levels: pd.Series) -> pd.Series:
     """A nowcast can raise an alert, unless its place has gone quiet. Only a report clears one."""
-    return levels.where((outlook.weeks.reported > 0) | ((levels > 0) & (not outlook.is_stale)))
+    return levels.where(outlook.weeks.reported.notna() | ((levels > 0) & (not outlook.is_stale)))
 
 
 def explain(
@@ -52,7 +52,7 @@ def explain(
 ) -> str:
     level = int(levels[week])
     name, unit = outlook.group.indicator or "Flu-like illness", outlook.group.unit
-    source = "reported" if outlook.weeks.reported[week] > 0 else "estimated"
+    source = "reported" if pd.notna(outlook.weeks.reported[week]) else "estimated"
     limit = limits[intensity.last_review(week)].loc[outlook.place.pk].iloc[max(level - 1, 0)]
     threshold = "the epidemic threshold" if level <= 1 else f"the {LEVELS[level]} threshold"
     return (

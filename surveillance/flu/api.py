@@ -47,5 +47,20 @@ class Reports(SeriesValues):
     serializer_class = ReportSerializer
 
 
+class IndicatorSerializer(serializers.Serializer):
+    location = serializers.CharField()
+    week_ending = serializers.DateField(source="date")
+    indicator = serializers.CharField(source="name")
+    value = serializers.FloatField()
+
+
+class Indicators(SeriesValues):
+    """Reports of the other weekly indicators, newest week first."""
+
+    store = reports.OTHERS
+    serializer_class = IndicatorSerializer
+
+
+router.register("flu/indicators", Indicators, basename="flu-indicator")
 router.register("flu/nowcasts", Nowcasts)
 router.register("flu/reports", Reports, basename="flu-report")

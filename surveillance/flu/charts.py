@@ -24,7 +24,7 @@ def threshold_lines(outlook: Outlook, top: float) -> tuple[list, list]:
 
 def nowcast_chart(outlook: Outlook) -> dict[str, Any]:
     weeks, unit = outlook.weeks, outlook.group.unit
-    reported = weeks.reported.where(weeks.reported > 0)
+    reported = weeks.reported
     shapes, labels = threshold_lines(outlook, np.nanmax([0, reported.max(), weeks.upper_95.max()]))
     dotted = {"color": charts.ESTIMATE, "width": 2, "dash": "dot"}
     traces = [
@@ -67,7 +67,7 @@ def nowcast_chart(outlook: Outlook) -> dict[str, Any]:
 def seasons_chart(outlook: Outlook) -> dict[str, Any]:
     """Each past season, moved forward by whole years to lie under this one."""
     weeks, unit = outlook.weeks, outlook.group.unit
-    reported = weeks.reported.where(weeks.reported > 0)
+    reported = weeks.reported
     season = weeks.index.year - (weeks.index.month < SEASON_MONTH)
     traces = []
     for year, values in reported.groupby(season):

@@ -33,7 +33,7 @@ def nowcasts(source: str) -> Iterator[pd.DataFrame]:
 
 def hubverse(source: str) -> Iterator[pd.DataFrame]:
     """The latest round of issued nowcasts, as a hubverse model-output file of quantiles."""
-    issued = Nowcast.objects.filter(replayed=False)
+    issued = Nowcast.objects.filter(replayed=False, current=True)
     rows = labelled(
         issued.filter(run__in=issued.order_by("-id").values("run")[:1]), ["indicator", "as_of"]
     )

@@ -22,13 +22,16 @@ def read(group: reports.Group, as_of: date, search_sources: dict[str, int]) -> I
     known = group.known_on(as_of)
     if not (known > 0).any(axis=None):
         return None
-    week = reports.week_to_estimate(known, as_of)
+    week = group.week_to_estimate(known, as_of)
     searches = stores.matrix(stores.WEEKLY, group.places, search_sources, as_of)
     shares = trends.as_searches([place.code for place in group.places], as_of)
     if not shares.empty:
         searches = pd.concat([searches, shares], axis="columns", sort=True)
     latest = group.store.rows(as_of=as_of, **group.series).assign(issued=pd.NaT)
     history = group.store.history(**group.series)
+    if group.indicator:  # the models take 0 for "no report", so a true one becomes "very low"
+        floor = known[known > 0].min(axis=None) / 4
+        latest, history = (rows.replace({"value": {0: floor}}) for rows in (latest, history))
     return Inputs(
         FluData(reports.STORE.to_tidy(latest), searches),
         FluData(reports.STORE.to_tidy(history[history["date"] < week]), searches),

@@ -15,7 +15,16 @@ class FluOptions(forms.Form):
         initial=DEFAULTS.pipeline,
     )
     positive = Terms(label="Terms that are about flu", initial=list(DEFAULTS.positive))
-    negative = Terms(label="Terms that mislead", initial=list(DEFAULTS.negative))
+    negative = Terms(label="Terms that mislead", initial=list(DEFAULTS.negative), required=False)
+    theta = forms.FloatField(
+        label="Strictness of the filter by meaning (θ)",
+        min_value=-3,
+        max_value=3,
+        initial=DEFAULTS.theta,
+    )
+    report_lag = forms.IntegerField(
+        label="Weeks that reports take to arrive", min_value=1, max_value=6, initial=1
+    )
     excluded = Terms(required=False)
     train_years = forms.IntegerField(
         label="Years to learn from", min_value=1, max_value=100, required=False

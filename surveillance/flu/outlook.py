@@ -29,7 +29,7 @@ class Outlook:
     @cached_property
     def best(self) -> pd.Series:
         """Each week's report or, for the weeks since the newest one, its estimate."""
-        reported = self.weeks.reported.where(self.weeks.reported > 0)
+        reported = self.weeks.reported
         since = self.weeks.index > (reported.last_valid_index() or pd.Timestamp.min)
         return reported.mask(since, self.weeks.estimate).dropna()
 
@@ -40,12 +40,12 @@ class Outlook:
             return {}
         week = self.best.index[-1]
         row = self.weeks.loc[week].to_dict()
-        estimated = not row["reported"] > 0
+        estimated = pd.isna(row["reported"])
         return row | {"week": week.date(), "value": self.best.iloc[-1], "estimated": estimated}
 
     @cached_property
     def last_report(self) -> dict:
-        reported = self.weeks.reported[self.weeks.reported > 0]
+        reported = self.weeks.reported.dropna()
         if reported.empty:
             return {}
         return {"week": reported.index[-1].date(), "value": reported.iloc[-1]}
@@ -91,7 +91,7 @@ def outlooks(
 ) -> list[Outlook]:
     """The last so many weeks, as known on a day. A group's places share their season."""
     ili = group.known_on(as_of)
-    last = reports.week_to_estimate(ili, as_of)
+    last = group.week_to_estimate(ili, as_of)
     limits = intensity.thresholds(ili[: intensity.last_review(last)])
     saturdays = pd.date_range(end=last, periods=weeks, freq="7D", unit="s")
     shown = [only] if only else group.places
@@ -117,7 +117,10 @@ def outlooks(
 
 
 def most_pressing(places: list[Outlook]) -> list[Outlook]:
-    """The highest level first, then the highest figure. The nation only if it is all there is."""
-    known = [outlook for outlook in places if outlook.now and not outlook.is_stale]
+    """The highest level first, then the highest figure. The nation, or places that have
+    stopped reporting, only if they are all there is.
+    """
+    known = [outlook for outlook in places if outlook.now]
+    known = [outlook for outlook in known if not outlook.is_stale] or known
     parts = [outlook for outlook in known if outlook.place.kind != Place.Kind.NATION] or known
     return sorted(parts, key=lambda o: (o.level or 0, o.now["value"]), reverse=True)

@@ -18,7 +18,7 @@ from surveillance.sources.series.store import SeriesStore
 ILI = "ILI"
 SATURDAY = pd.offsets.Week(weekday=5)
 WEEK = pd.Timedelta(weeks=1)
-LONGEST_REACH = 8 * WEEK  # a nowcast goes no further past the newest report
+LONGEST_REACH = 8 * WEEK  # without searches, how far a nowcast goes past the newest report
 ILI_COLUMNS = {"date": "week_ending", "issued": "issued", "value": "ili_percent"}
 OTHER_COLUMNS = {"date": "week_ending", "issued": "issued", "name": "indicator", "value": "value"}
 KINDS = {Place.Kind.REGION: "regions", Place.Kind.STATE: "states", Place.Kind.AREA: "areas"}
@@ -81,10 +81,23 @@ class Group:
         return {"name": self.indicator or ILI, "place__in": self.places}
 
     def known_on(self, as_of: date) -> pd.DataFrame:
-        """Saturdays × place ids."""
+        """Saturdays × place ids. An ILI of 0 means that nobody reported; other zeros are true."""
         table = self.store.table(as_of=as_of, **self.series)  # type: ignore[arg-type]
         table = table.droplevel(["name", "site"], axis="columns")
-        return table.reindex(columns=[place.pk for place in self.places])
+        table = table.reindex(columns=[place.pk for place in self.places])
+        return table if self.indicator else table.where(table > 0)
+
+    def week_to_estimate(self, known: pd.DataFrame, as_of: date) -> pd.Timestamp:
+        """The last whole week or, once that has a report, the week in progress."""
+        week = SATURDAY.rollback(pd.Timestamp(as_of))
+        reported = known.dropna(how="all").index
+        if reported.empty:
+            return week
+        searched = clock.newest(WEEKLY.releases(place__in=self.places))
+        reach = max(
+            reported[-1] + LONGEST_REACH, pd.Timestamp(searched[0] if searched else date.min)
+        )
+        return min(max(week, reported[-1] + WEEK), reach)
 
     def url_of(self, place: Place) -> str:
         return f"{reverse('flu-region', args=[place.pk])}?{urlencode({'group': self.key})}"
@@ -111,12 +124,3 @@ def present() -> date:
     # A history that was issued all at once can't be shown as of a day before that.
     first_issued = STORE.releases().values_list("known_on", flat=True).first()
     return min(max(day, first_issued or day), timezone.localdate())
-
-
-def week_to_estimate(known: pd.DataFrame, as_of: date) -> pd.Timestamp:
-    """The last whole week or, once that has a report, the week in progress."""
-    week = SATURDAY.rollback(pd.Timestamp(as_of))
-    reported = known.dropna(how="all").index
-    if reported.empty:
-        return week
-    return min(max(week, reported[-1] + WEEK), reported[-1] + LONGEST_REACH)

@@ -50,6 +50,8 @@ def scorecards(group: Group, as_of: date) -> list[Scorecard]:
     names = {place.pk: place.name for place in group.places}
     cards = []
     for replayed, part in cells.groupby("replayed"):
+        if part.without_searches.notna().any():  # so that every column covers the same weeks
+            part = part.dropna(subset=RIVALS)
         scored, weeks = errors.loc[part.index], part.week_ending
         by_place = scored.groupby(part.place_id).mean().assign(weeks=part.place_id.value_counts())
         by_place = by_place.reindex([pk for pk in names if pk in by_place.index]).rename(names)

@@ -33,7 +33,7 @@ def sparkline(outlook: Outlook) -> Sparkline:
         points = zip(x[shown], y[shown], joined[shown], strict=True)
         return "".join(f"{'L' if join else 'M'}{a:.1f} {b:.1f}" for a, b, join in points)
 
-    reported = (outlook.weeks.reported > 0).to_numpy()
+    reported = outlook.weeks.reported.notna().to_numpy()
     estimated = ~np.isnan(best) & ~reported
     return Sparkline(
         path(reported),

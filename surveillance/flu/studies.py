@@ -60,7 +60,9 @@ class TrainingLength(Seasons):
 class SporadicReports(Seasons):
     locations = forms.MultipleChoiceField(
         label="Places whose reports are thinned",
-        choices=lambda: [(place.code, place.name) for place in reports.STORE.places()],
+        choices=lambda: {
+            p.code: p.name for group in reports.groups().values() for p in group.places
+        },
         widget=forms.CheckboxSelectMultiple,
     )
     sampling = forms.ChoiceField(

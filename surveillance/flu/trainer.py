@@ -100,7 +100,9 @@ class FluTrainer(Trainer):
             tables = {}
             with suppress(CannotFit):
                 tables["places"] = task_correlations(data, week, progress)
-            if fitted["model"].settings.model != catalog.BASELINE and not data.searches.empty:
+            if catalog.MODELS[fitted["model"].settings.model].uses_searches and len(
+                data.searches.columns
+            ):
                 weight = weights(fitted["model"], keeping(data, fitted["queries"]), week, progress)
                 verdicts = select(data, part_for(Selection, settings), week)
                 tables["queries"] = verdicts.assign(weight=weight)

@@ -14,7 +14,7 @@ from surveillance.posts import trends
 from surveillance.sources import actions
 from surveillance.sources.api import ImportSerializer
 from surveillance.sources.models import Import
-from surveillance.sources.reading import write_csv
+from surveillance.sources.reading import MAX_CELL_CHARACTERS, write_csv
 
 MOST_IN_A_BATCH = 5000
 
@@ -39,6 +39,11 @@ class Batch(serializers.Serializer):
     )
 
 
+def as_cell(value: object) -> str:
+    """Such that one overlong text, or half an emoji, doesn't cost the batch."""
+    return str(value)[: MAX_CELL_CHARACTERS - 1].encode(errors="replace").decode()
+
+
 class Posts(viewsets.ViewSet):
     right = Right.LOAD_DATA
 
@@ -47,7 +52,7 @@ class Posts(viewsets.ViewSet):
         """Load up to 5,000 posts at once. In `report.problems`, line 2 is the first post."""
         posts = validated(Batch(data={"posts": request.data}))["posts"]
         rows = pd.DataFrame(posts, columns=list(PostSerializer().fields), dtype=object)
-        content = write_csv(rows.fillna("").map(str).astype("str"))
+        content = write_csv(rows.fillna("").map(as_cell).astype("str"))
         batch = actions.load(content, "Posts by API", {}, silent, by=caller(request))
         stored = batch.status == Import.Status.PUBLISHED
         code = status.HTTP_201_CREATED if stored else status.HTTP_400_BAD_REQUEST

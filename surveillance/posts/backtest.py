@@ -3,6 +3,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 import pandas as pd
+from django.conf import settings as site
 
 from modeling.progress import Progress
 from modeling.text import catalog
@@ -16,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--task", choices=catalog.TASKS, default="foodborne")
     parser.add_argument("--model", choices=catalog.MODELS, default=catalog.DEFAULT)
     parser.add_argument(
-        "--encoder", default=catalog.DEFAULT_ENCODER, help="a Hugging Face name or a folder"
+        "--encoder", default=site.TEXT_ENCODER, help="a Hugging Face name or a folder"
     )
 
 

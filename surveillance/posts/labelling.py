@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from modeling import frames
 from modeling.text import votes as voting
@@ -24,7 +24,7 @@ def next_example(task: str, labeller: User) -> Example | None:
     trusted = ~Q(votes__labeller__in=voting.unreliable(votes_on(task), TASKS[task]))
     waiting = (
         Example.objects.filter(task=task)
-        .exclude(author="")
+        .filter(Exists(Post.objects.filter(pk=OuterRef("post_key"))))
         .exclude(votes__labeller=labeller)
         .annotate(counted=Count("votes", filter=trusted))
         .filter(counted__lt=settings.VOTES_PER_TEXT)
@@ -52,10 +52,16 @@ def fresh_sample(task: str, posts: QuerySet, size: int, drawn: set[str]) -> list
     """Keys are hashes, so those that follow a random one are a random sample."""
     start, sample = secrets.token_hex(16), []
     for part in (posts.filter(pk__gte=start), posts.filter(pk__lt=start)):
-        for text, author in part.order_by("pk").values_list("text", "author").iterator(200):
+        for key, text, author in (
+            part.order_by("pk").values_list("pk", "text", "author").iterator(200)
+        ):
             if (fingerprint := fingerprint_of(text)) not in drawn:
                 drawn.add(fingerprint)
-                sample.append(Example(task=task, text=text, fingerprint=fingerprint, author=author))
+                sample.append(
+                    Example(
+                        task=task, text=text, fingerprint=fingerprint, author=author, post_key=key
+                    )
+                )
             if len(sample) == size:
                 return sample
     return sample

@@ -46,12 +46,36 @@ class Tally(models.Model):
     week_ending = models.DateField()
     place = models.TextField(blank=True)
     language = models.TextField(blank=True)
+    version = models.PositiveIntegerField(help_text="That scored them; 0 for the baseline.")
     label = models.CharField(max_length=20)
+    stored = models.PositiveIntegerField(help_text="With repeats, to notice a changed week.")
     posts = models.PositiveIntegerField()
     out_of = models.PositiveIntegerField()
 
     def __str__(self) -> str:
         return f"{self.label}, week ending {self.week_ending}"
+
+
+class Bridge(models.Model):
+    """The chance that the live model gives a label, if an earlier version did and if it didn't."""
+
+    task = models.CharField(max_length=20)
+    version = models.PositiveIntegerField()
+    label = models.CharField(max_length=20)
+    if_yes = models.FloatField(default=1)
+    if_no = models.FloatField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.label} by version {self.version}"
+
+
+class ErasedAuthor(models.Model):
+    """So that loading their posts again doesn't bring them back."""
+
+    author = models.CharField(max_length=32, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.author
 
 
 class Example(models.Model):
@@ -61,6 +85,7 @@ class Example(models.Model):
     text = models.TextField()
     fingerprint = models.CharField(max_length=32, help_text="Of its words alone.")
     author = models.CharField(max_length=32, blank=True, help_text="Empty if staff added it.")
+    post_key = models.CharField(max_length=32, blank=True)
     drawn_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -6,16 +6,15 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from modeling import runs
 from surveillance.accounts.models import User, audit
-from surveillance.posts.models import Example, Post
-from surveillance.sources.models import Overwritten
+from surveillance.posts.models import ErasedAuthor, Example, Post
 
 SMALLEST_SHOWN = 5  # a smaller count could point to a person
+SMALLEST_TOTAL = 20  # and so could any figure about fewer posts than this
 LINKS = ("http://", "https://")
 ROWS_PER_WRITE = 20_000
 
@@ -41,12 +40,7 @@ def forget_old_text() -> None:
     part = Post.stored.filter(pk__in=old.values("pk")[:ROWS_PER_WRITE])
     while part.update(text="", latitude=None, longitude=None, venue=""):
         pass
-    forget_undo(Overwritten.objects.filter(batch__published_at__lt=loaded_before))
     Example.objects.filter(votes=None, drawn_at__lt=loaded_before).delete()
-
-
-def forget_undo(earlier_values: QuerySet) -> None:
-    earlier_values.filter(dataset="posts").delete()
 
 
 @transaction.atomic
@@ -55,7 +49,7 @@ def erase(author: str, *, by: User) -> int:
     (key,) = author_hashes([author])
     count, _ = Post.stored.filter(author=key).delete()
     Example.objects.filter(author=key).delete()
-    forget_undo(Overwritten.objects.all())
+    ErasedAuthor(key).save()
     audit(by, "Erased a person", f"{count:,} posts")
     runs.refresh_users_of("posts", "A person was erased")
     return count

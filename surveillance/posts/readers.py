@@ -9,9 +9,7 @@ def _drop_reposts(rows: Rows) -> None:
     repost = rows.frame["text"].str.match(r"(?i)\s*RT @\w")
     if "repost_of" in rows.frame:
         repost |= rows.frame.pop("repost_of") != ""
-    if repost.any():
-        rows.notes.append(f"Skipped reposts: {repost.sum():,}.")
-        rows.drop(repost)
+    rows.skip(repost, "reposts")
 
 
 READERS = [

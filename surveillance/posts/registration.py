@@ -37,7 +37,7 @@ text_recipe = partial(
 
 
 def export_trends(source: str) -> Any:
-    yield trends.for_export(trends.weekly(trends.tallies(), by="place"))
+    yield trends.weekly(trends.tallies(), "place")
 
 
 datasets.register(
@@ -47,7 +47,7 @@ datasets.register(
         readers.READERS,
         export="symptoms",
         columns="id, author, time, text; optionally place, language, latitude, longitude, venue",
-        private=("id", "author", "text", "latitude", "longitude"),
+        private=True,
     )
 )
 exports.register(Export("symptoms", Right.SEE_SIGNALS, export_trends, estimated=True))
@@ -55,6 +55,6 @@ recipes.register(
     text_recipe("text", "Foodborne posts", trainer="surveillance.posts.trainer.FoodborneTrainer"),
     text_recipe("symptoms", "Symptom posts", trainer="surveillance.posts.trainer.SymptomsTrainer"),
 )
-rules.register(alerts.SYMPTOM_RISE)
+rules.register(*alerts.RULES)
 backtests.register(backtest.TEXT)
 sections.register(Section("posts", "Posts", Right.SEE_SIGNALS, order=25))

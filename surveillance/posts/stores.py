@@ -4,7 +4,7 @@ import pandas as pd
 
 from surveillance import clock
 from surveillance.posts import privacy
-from surveillance.posts.models import Post
+from surveillance.posts.models import ErasedAuthor, Post
 from surveillance.sources.gazetteer import identify
 from surveillance.sources.records import RecordStore
 
@@ -27,12 +27,21 @@ def from_tidy(posts: pd.DataFrame) -> pd.DataFrame:
         week_ending=sunday + pd.Timedelta(days=6).as_unit("s"),
         second=(posts.time - sunday).dt.total_seconds().astype(int),
     )
+    rows = rows[~rows.author.isin(list(ErasedAuthor.objects.values_list("pk", flat=True)))]
     if "place" in rows:
         rows["place"] = rows.place.map(place_code).astype("str")
     return rows.astype({name: "str" for name in ("key", "fingerprint", "language") if name in rows})
 
 
-POSTS = RecordStore("posts", Post, ("key",), date_column="week_ending", from_tidy=from_tidy)
+POSTS = RecordStore(
+    "posts",
+    Post,
+    ("key",),
+    date_column="week_ending",
+    from_tidy=from_tidy,
+    # A post stays as it first came, so that loading it again never brings back forgotten text.
+    reconcile=lambda incoming, stored: stored,
+)
 
 
 def present() -> date:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from django.conf import settings as site
 from django.db import transaction
+from django.db.models import F, Q
 
 from modeling import frames
 from modeling.errors import NoData
@@ -14,11 +15,12 @@ from modeling.text import catalog
 from modeling.text.backtest import backtest, scores
 from modeling.text.classify import fit, predict, strongest_features
 from modeling.text.starter import starter_examples
-from surveillance.posts import labelling, stores, trends
+from surveillance.posts import labelling, stores, tallies
 from surveillance.posts.models import Post, Tally
 
 FEWEST_TO_TEST = 5  # texts kept apart, of each of two kinds: with a label, and with none
 POSTS_AT_A_TIME = 20_000
+READ = ["key", "text", "version", "before"]
 
 
 class TextTrainer(Trainer):
@@ -58,23 +60,23 @@ class TextTrainer(Trainer):
 
     def publish(self, estimator: Any, replay: pd.DataFrame, run: Run) -> None:
         """Scores new posts, and again those that another version scored and that have text."""
-        version, last = run.version_id or 0, ""
-        due = Post.objects.exclude(text="").exclude(**{f"{self.task}_version": version})
-        due = due.order_by("pk")
-        while len(
-            posts := frames.select(due.filter(pk__gt=last)[:POSTS_AT_A_TIME], ["key", "text"])
-        ):
+        version, last, rescored = run.version_id or 0, "", []
+        due = Post.objects.annotate(
+            version=F(f"{self.task}_version"), before=F(f"{self.task}_labels")
+        )
+        due = due.filter(Q(version=None) | ~Q(version=version)).exclude(text="").order_by("pk")
+        while len(posts := frames.select(due.filter(pk__gt=last)[:POSTS_AT_A_TIME], READ)):
             said = predict(estimator, posts.text)
-            scored = {
-                "version": version,
-                "score": said[[f"{label}_probability" for label in self.labels]].max(axis=1),
-                "labels": said[self.labels] @ (1 << np.arange(len(self.labels))),
-            }
+            posts["after"] = said[self.labels] @ (1 << np.arange(len(self.labels)))
+            chance = said[[f"{label}_probability" for label in self.labels]].max(axis="columns")
+            scored = {"version": version, "score": chance, "labels": posts.after}
             named = {f"{self.task}_{name}": values for name, values in scored.items()}
             with transaction.atomic():
                 frames.update(Post, posts[["key"]].assign(**named))
+            rescored.append(posts[["version", "before", "after"]].dropna())
             last = posts.key.iloc[-1]
-        trends.count_again(self.task)
+        tallies.build_bridges(self.task, version, pd.concat(rescored or [pd.DataFrame()]))
+        tallies.count_again(self.task)
 
     @staticmethod
     def withdraw() -> None:

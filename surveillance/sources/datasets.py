@@ -65,7 +65,7 @@ class Dataset:
     readers: Sequence[Reader]
     export: str
     columns: str  # a hint for the Data page
-    private: tuple[str, ...] = ()  # columns that an import's report must not keep
+    private: bool = False  # an import's report then keeps no value from the file
 
     @property
     def name(self) -> str:

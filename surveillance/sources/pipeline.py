@@ -64,7 +64,7 @@ def examine(
 
 def describe(part: Reading, changes: Changes) -> dict[str, Any]:
     dataset = datasets[part.dataset]
-    sample = part.frame.head(SAMPLE_ROWS).drop(columns=list(dataset.private), errors="ignore")
+    sample = part.frame.head(0 if dataset.private else SAMPLE_ROWS)
     return {
         "dataset": dataset.name,
         "label": dataset.label,

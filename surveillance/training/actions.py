@@ -39,7 +39,9 @@ def retrain(
     chosen = filled_in(recipe.options, {**kept, **options})
     settings = {"model": model or current["model"], "seed": current["seed"]}
     # Defaults are left out, so that settings which mean the same compare as the same.
-    settings |= {name: v for name, v in chosen.items() if v and v != fields[name].initial}
+    settings |= {
+        name: v for name, v in chosen.items() if (v or None) != (fields[name].initial or None)
+    }
     run, created = runs.start_training(recipe.name, settings, name_of(by))
     if created:
         audit(by, "Started training", f"{recipe.label}: {settings['model']}")

@@ -95,7 +95,8 @@ def test_a_backup_brings_everything_back_but_never_unasked(site, simulated, tmp_
     site.command("load", simulated["venues"])
     backup, stored = tmp_path / "backup.sqlite3", site.command("export", "venues").stdout
     assert site.command("backup", backup).returncode == 0
-    site.sql("UPDATE inspections_venue SET name = 'Lost'")
+    (site.home / "bellwether.sqlite3").write_text("damaged" * 1000)
+    assert "`restore` a backup" in site.command("export", "venues").stderr
     assert "--replace" in site.command("restore", backup).stderr
     assert (
         "not a Bellwether backup" in site.command("restore", simulated["ili"], "--replace").stderr

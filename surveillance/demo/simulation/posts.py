@@ -5,7 +5,7 @@ import pandas as pd
 
 from surveillance.demo.simulation.flu import FLU_REGION
 
-DAYS, POSTS_A_DAY = 16 * 7, 120
+DAYS, POSTS_A_DAY = 30 * 7, 90
 PLACES = (FLU_REGION, "HHS1", "HHS9")
 # Each kind of post, with its usual share of all posts, and its share at the height of the wave.
 KINDS = {

@@ -15,6 +15,23 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Bridge',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('task', models.CharField(max_length=20)),
+                ('version', models.PositiveIntegerField()),
+                ('label', models.CharField(max_length=20)),
+                ('if_yes', models.FloatField(default=1)),
+                ('if_no', models.FloatField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='ErasedAuthor',
+            fields=[
+                ('author', models.CharField(max_length=32, primary_key=True, serialize=False)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Tally',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -22,7 +39,9 @@ class Migration(migrations.Migration):
                 ('week_ending', models.DateField()),
                 ('place', models.TextField(blank=True)),
                 ('language', models.TextField(blank=True)),
+                ('version', models.PositiveIntegerField(help_text='That scored them; 0 for the baseline.')),
                 ('label', models.CharField(max_length=20)),
+                ('stored', models.PositiveIntegerField(help_text='With repeats, to notice a changed week.')),
                 ('posts', models.PositiveIntegerField()),
                 ('out_of', models.PositiveIntegerField()),
             ],
@@ -35,6 +54,7 @@ class Migration(migrations.Migration):
                 ('text', models.TextField()),
                 ('fingerprint', models.CharField(help_text='Of its words alone.', max_length=32)),
                 ('author', models.CharField(blank=True, help_text='Empty if staff added it.', max_length=32)),
+                ('post_key', models.CharField(blank=True, max_length=32)),
                 ('drawn_at', models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={

@@ -1,6 +1,7 @@
 from typing import Any
 
 import pandas as pd
+from django.db.models import Sum
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
@@ -11,7 +12,8 @@ from surveillance.accounts.models import audit
 from surveillance.accounts.roles import Right
 from surveillance.posts import stores, trends
 from surveillance.posts.models import Post, Tally
-from surveillance.posts.privacy import SMALLEST_SHOWN
+from surveillance.posts.privacy import SMALLEST_SHOWN, SMALLEST_TOTAL
+from surveillance.posts.tallies import has_label
 from surveillance.sources.exporting import download
 
 EXAMPLES_SHOWN = 8
@@ -22,7 +24,7 @@ def overview(request: SignedInRequest) -> HttpResponseBase:
     where = {name: request.GET.get(name, "") for name in ("place", "language")}
     weeks = trends.weekly(trends.tallies(**where))
     if request.GET.get("format") == "csv":
-        return download("symptoms", iter([trends.for_export(weeks)]))
+        return download("symptoms", iter([weeks]))
     latest = trends.latest(weeks)
     now = next((row for row in latest if row["label"] == request.GET.get("label")), None)
     context: dict[str, Any] = {
@@ -34,6 +36,7 @@ def overview(request: SignedInRequest) -> HttpResponseBase:
         "place": stores.place_name(where["place"]),
         "latest": latest,
         "smallest": SMALLEST_SHOWN,
+        "smallest_total": SMALLEST_TOTAL,
     }
     if now := now or next(iter(latest), None):
         context |= {"now": now, "chart": chart(weeks[weeks.label == now["label"]])}
@@ -44,16 +47,15 @@ def overview(request: SignedInRequest) -> HttpResponseBase:
 
 
 def values_of(field: str) -> list[tuple[str, str]]:
-    distinct = Tally.objects.exclude(**{field: ""}).order_by(field).distinct()
+    weeks = Tally.objects.filter(label="fever").exclude(**{field: ""}).values(field, "week_ending")
+    shown = weeks.annotate(total=Sum("out_of")).filter(total__gte=SMALLEST_TOTAL)
     name = stores.place_name if field == "place" else str
-    return [(value, name(value)) for value in distinct.values_list(field, flat=True)]
+    return [(value, name(value)) for value in sorted({row[field] for row in shown})]
 
 
 def examples(label: str, where: dict[str, str]) -> list[str]:
     task = "foodborne" if label == "sick" else "symptoms"
-    posts = Post.objects.filter(
-        trends.has_label(task, label), **{k: v for k, v in where.items() if v}
-    )
+    posts = Post.objects.filter(has_label(task, label), **{k: v for k, v in where.items() if v})
     newest = posts.exclude(text="").order_by("-week_ending", "-second")
     return list(newest.values_list("text", flat=True)[:EXAMPLES_SHOWN])
 

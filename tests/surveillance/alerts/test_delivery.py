@@ -130,3 +130,13 @@ def test_a_webhook_goes_only_to_a_listed_host(measure, browse, receiver, setting
     )
     measure(120)
     assert receiver.received == []
+
+
+def test_a_message_that_is_overtaken_is_not_sent_after_the_newer_one(measure, browse, receiver):
+    subscribe(browse("admin"), webhook=receiver.url)
+    receiver.status = 503
+    measure(160)
+    receiver.status = 200
+    measure(60)
+    retry()
+    assert [json.loads(body)["event"] for body, _ in receiver.received] == ["opened", "withdrawn"]

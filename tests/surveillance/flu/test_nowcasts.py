@@ -178,3 +178,22 @@ def test_undoing_the_data_takes_its_estimates_out_of_use(load, work, people):
     actions.undo(batch, by=people["admin"])
     work()
     assert list(Nowcast.objects.values_list("current", flat=True)) == [False]
+
+
+def test_undoing_a_typo_takes_the_nowcast_made_from_it_out_of_use(load, work, people):
+    last = reports.SATURDAY.rollback(pd.Timestamp(timezone.localdate()))
+    load(weekly(2.0, 2.3, start=last - pd.Timedelta(weeks=2)))
+    typo = load(weekly(23.0, start=last))
+    work()
+    actions.undo(typo, by=people["admin"])
+    work()
+    assert Nowcast.objects.get(current=True).estimate == pytest.approx(2.3)
+
+
+def test_zero_is_a_true_report_of_another_indicator(load, work):
+    rsv = weekly(5, 3, 2, 1, *[0] * 10).rename(columns={"ili_percent": "value"})
+    load(rsv.assign(indicator="RSV"))
+    work()
+    (found,) = outlooks(reports.groups()["regions:RSV"], reports.present(), weeks=10)
+    assert (found.last_report["value"], found.is_stale) == (0, False)
+    assert found.now["value"] < 0.5

@@ -36,7 +36,11 @@ def send(client, posts):
 
 
 def test_a_batch_keeps_its_good_posts_and_no_trace_of_who_wrote_them(api):
-    posts = [post(1, "=1+1", place="Texas"), post(2, time="soon"), post(3, latitude=0, longitude=0)]
+    posts = [
+        post(1, "=1+1", place="Texas", language="\ud83e"),
+        post(2, time="soon"),
+        post(3, latitude=0, longitude=0),
+    ]
     report = send(api("admin"), posts).json()["report"]
     assert (report["new"], report["problems"][0]["line"]) == (2, 3)
     assert set(Post.objects.values_list("text", "place", "latitude")) == {
@@ -63,12 +67,12 @@ def test_repeats_and_reposts_count_once(load, work):
 
 
 def test_small_counts_are_hidden_everywhere(load, work, api, browse, exported):
-    load(pd.DataFrame([post(1), post(2), *(post(n, "lovely day") for n in range(3, 9))]))
+    load(pd.DataFrame([post(1), post(2), *(post(n, "lovely day") for n in range(3, 25))]))
     work()
     (row,) = [
         r for r in api("admin").get("/api/v1/symptoms/").json()["results"] if r["label"] == "fever"
     ]
-    assert (row["count"], row["share"], row["total"]) == (None, None, 8)
+    assert (row["count"], row["share"], row["total"]) == (None, None, 24)
     assert exported("symptoms").query("label == 'fever'")["count"].isna().all()
     assert "fewer than 5 posts" in browse("admin").get("/posts/?label=fever").text
 
@@ -79,10 +83,10 @@ def test_the_planted_rise_alerts_and_feeds_the_flu_models(load, work, simulated,
     work()
     rises = Episode.objects.open().filter(rule_name="symptom-rise")
     assert "Posts about fever in Region 4" in {episode.title for episode in rises}
-    assert {episode.place.code for episode in rises} == {FLU_REGION}
+    assert {episode.place.code for episode in rises if episode.place} == {FLU_REGION}
     searches = inputs.read(reports.groups()["regions"], reports.present(), {}).latest.searches
     fever = searches[FLU_REGION, "posts: fever"].dropna()
-    assert fever.iloc[-1] > 1.5 * fever.median()
+    assert fever.iloc[-1] > fever.quantile(0.9)
 
     page = browse("epidemiologist").get(f"/posts/?place={FLU_REGION}&label=fever&examples=1")
     assert "an unusual rise" in page.text
@@ -113,6 +117,7 @@ def test_erasing_a_person_removes_their_posts_and_examples(load, work, browse, p
     work()
     labelling.draw_batch("symptoms")
     browse("admin").post("/posts/erase/", {"text": "kim1"})
+    load(pd.DataFrame([post(1), post(2, "lovely day")]))
     assert [*Post.objects.values_list("text"), *Example.objects.values_list("text")] == [
         ("lovely day",)
     ] * 2
@@ -168,6 +173,43 @@ def test_a_new_version_rescores_the_posts(load, work, browse, settings, labels, 
 def test_chance_alone_is_rarely_an_unusual_rise(db, expected):
     counts = np.random.default_rng(expected).poisson(expected, 2000)
     weeks = pd.date_range("1980-01-05", periods=len(counts), freq="7D")
-    rows = pd.DataFrame({"week_ending": weeks, "posts": counts, "out_of": 5000, "label": "fever"})
+    rows = pd.DataFrame(
+        {
+            "week_ending": weeks,
+            "posts": counts,
+            "out_of": 5000,
+            "label": "fever",
+            "version": 0,
+            "stored": 5000,
+        }
+    )
     frames.insert(Tally, rows)
     assert trends.weekly(trends.tallies()).unusual.mean() < 1 / 200
+
+
+def weeks_of_posts(*feverish, out_of=100):
+    days = pd.date_range("2020-01-01", periods=len(feverish), freq="7D")
+    return pd.DataFrame(
+        post(f"{week}-{n}", ILL if n < ill else ("blorp blorp", "lovely day")[n % 4 > 0], time=day)
+        for week, (day, ill) in enumerate(zip(days, feverish, strict=True))
+        for n in range(out_of)
+    )
+
+
+def test_an_outbreak_that_keeps_rising_gets_no_all_clear(load, work):
+    load(weeks_of_posts(*[2] * 8, 15, 16, 17, 18, 19))
+    work()
+    assert Episode.objects.get(title="Posts about fever").ended_on is None
+
+
+def test_a_new_model_that_finds_more_is_not_an_outbreak(load, work, people, settings):
+    settings.TEXT_ENCODER = ""
+    load(weeks_of_posts(*[0] * 8))
+    work()
+    Post.stored.filter(week_ending__lt="2020-02-15").update(text="")
+    for n in range(9):
+        labelling.add_example("symptoms", f"blorp blorp {n}", ["cough"], by=people["admin"])
+    retrain(recipes["symptoms"], by=None)
+    work()
+    cough = trends.weekly(trends.tallies()).query("label == 'cough'")
+    assert (cough["count"].tolist(), Episode.objects.count()) == ([25] * 8, 0)
