@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from modeling.text.blend import Blend
 from modeling.text.catalog import Settings
 from modeling.text.classify import Classifier, fit, predict
 
@@ -35,7 +36,7 @@ def main() -> None:
 
     default = fit(pd.read_csv(folder / "chicago/train.csv"), Settings())
     blend = default.model
-    if blend.encoder_ is None:
+    if not isinstance(blend, Blend) or blend.encoder_ is None:
         raise SystemExit(" ".join(default.notes_))
     results = {
         "encoder on every post": timed(replace(default, model=blend.encoder_), stream["text"]),

@@ -10,7 +10,7 @@ from modeling.progress import Progress, silent
 
 
 class EncoderUnavailable(CannotFit):
-    """The pretrained model is neither on this machine nor within reach."""
+    """The pretrained model is out of reach, or is not an encoder."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Examples:
     @property
     def positive(self) -> np.ndarray:
         """Which examples have any label."""
-        return self.targets.any(axis=1)
+        return self.targets.sum(axis=1) > 0
 
     def folds(self, count: int, seed: int) -> np.ndarray:
         """A fold number for each example, with each set of labels dealt out evenly."""

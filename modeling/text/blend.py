@@ -13,24 +13,27 @@ from modeling.text.starter import starter_cues
 from modeling.text.svm import NgramSVM
 
 SVM_SHARE = 0.5
+# In a language that it was not tuned on, the encoder ranks texts well but is too timid, so its
+# middling log-odds are raised. Set going from English to MedWeb's Japanese training texts;
+# there are no such labels for the foodborne task.
+TRANSFER_LIFT = {"foodborne": 0.0, "symptoms": 2.0}
 
 
 class Blend:
     """The mean of two models' log-odds, or the encoder's alone in an unfamiliar language."""
 
-    def __init__(self, encoder_name: str, cues: list[str], seed: int = 0) -> None:
-        self.encoder_name = encoder_name
-        self.cues = cues
-        self.seed = seed
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
 
     def fit(self, examples: Examples, progress: Progress = silent) -> Self:
+        task, encoder_name, seed = self.settings.task, self.settings.encoder, self.settings.seed
         self.notes_: list[str] = []
-        self.svm_ = NgramSVM(self.seed).fit(examples, within(progress, 0.0, 0.05))
-        self.screen_ = Screen.learn(self.cues, examples, self.svm_.unseen_log_odds_)
+        self.svm_ = NgramSVM(seed).fit(examples, within(progress, 0.0, 0.05))
+        self.screen_ = Screen.learn(starter_cues(task), examples, self.svm_.unseen_log_odds_)
         self.encoder_: Encoder | None = None
-        if self.encoder_name:
+        if encoder_name:
             try:
-                encoder = Encoder(self.encoder_name, self.seed)
+                encoder = Encoder(encoder_name, seed)
                 self.encoder_ = encoder.fit(examples, within(progress, 0.05, 1.0))
             except EncoderUnavailable as error:
                 self._do_without_encoder(error)
@@ -49,7 +52,8 @@ class Blend:
                 self._do_without_encoder(error)
             else:
                 mean = SVM_SHARE * log_odds[doubtful] + (1 - SVM_SHARE) * read
-                log_odds[doubtful] = np.where(familiar[doubtful, None], mean, _bolder(read))
+                lift = TRANSFER_LIFT[self.settings.task] * np.interp(read, [-6, -2, 3], [0, 1, 0])
+                log_odds[doubtful] = np.where(familiar[doubtful, None], mean, read + lift)
         return log_odds
 
     def _do_without_encoder(self, error: EncoderUnavailable) -> None:
@@ -62,13 +66,4 @@ class Blend:
 
 
 def build(settings: Settings) -> Blend:
-    return Blend(settings.encoder, starter_cues(settings.task), settings.seed)
-
-
-def _bolder(log_odds: np.ndarray) -> np.ndarray:
-    """Raise middling log-odds by up to 2, and leave the sure ones alone.
-
-    In a language that it was not tuned on, the encoder ranks texts well but is too timid.
-    The amount was chosen going from English to MedWeb's Japanese training texts.
-    """
-    return log_odds + np.interp(log_odds, [-6, -2, 3], [0, 2, 0])
+    return Blend(settings)

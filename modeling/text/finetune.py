@@ -1,6 +1,7 @@
 """The torch side of the encoder: a linear head on mean-pooled states, trained end to end."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import torch
@@ -20,6 +21,17 @@ PROBE_SIZE = 500
 PROBE_COST = 3
 LABEL_SMOOTHING = 0.05
 TOKEN_DROPOUT = 0.05
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """Small batches gain little from more, crawl on a busy machine, and round differently."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 class Tuner:
@@ -50,6 +62,7 @@ class Tuner:
         with torch.inference_mode():
             return self.head(vectors.to(self.base.device)).cpu().numpy().astype(float)
 
+    @_one_thread()
     def train(
         self, examples: Examples, held_out: np.ndarray, seed: int, progress: Progress
     ) -> np.ndarray:
@@ -94,12 +107,13 @@ class Tuner:
         penalty = PROBE_COST / (vectors**2).sum(axis=1).mean()
         with torch.no_grad():
             self.head.weight.zero_()
-            self.head.bias.zero_()
             for label, target in enumerate(examples.targets.T):
                 if 0 < target.sum() < len(target):
                     line = LogisticRegression(C=penalty, max_iter=500).fit(vectors, target)
                     self.head.weight[label] = torch.from_numpy(line.coef_[0])
                     self.head.bias[label] = float(line.intercept_[0])
+                else:
+                    self.head.bias[label] = 5.0 if target.any() else -5.0
 
     def _descend(self, steps: int) -> Iterator[None]:
         """AdamW steps, at a rate that rises for the first tenth and then falls to zero."""

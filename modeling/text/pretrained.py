@@ -31,6 +31,10 @@ class Pretrained:
                 "downloaded. Check its name and the connection to huggingface.co, or name a "
                 "folder that holds it."
             ) from error
+        if self.network.config.is_encoder_decoder or self.tokenizer.pad_token is None:
+            raise EncoderUnavailable(
+                f"The language model '{model_name}' writes text. Name an encoder, such as BERT."
+            )
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.network.to(self.device).eval()
 

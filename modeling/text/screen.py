@@ -10,8 +10,9 @@ from modeling.text.tokens import MAX_CHARACTERS, units
 
 # The share of the positive examples that the screen may stop, judged by cross-validation.
 LOSS = 0.01
-# However well the cues cover the examples, a text that the SVM gives even odds is read.
-HIGHEST_THRESHOLD = 0.0
+# However well the cues cover the examples, a text that the SVM gives 95% is read. Any lower,
+# and a real stream, where reports are far rarer than among the examples, fills with false alarms.
+HIGHEST_THRESHOLD = 3.0
 # A text with a smaller share of its letters in known words is probably in another language.
 FAMILIAR = 0.15
 

@@ -24,7 +24,7 @@ def read_by_encoder(monkeypatch):
 
     def log_odds(self, texts, progress):
         seen.extend(texts)
-        return np.full((len(texts), 1), 2.0)
+        return np.full((len(texts), len(self.tensors_["head.bias"])), 2.0)
 
     monkeypatch.setattr(Encoder, "log_odds", log_odds)
     return seen
@@ -54,7 +54,15 @@ def test_the_encoder_reads_only_doubtful_and_foreign_texts(blend, read_by_encode
 
 def test_the_svm_has_no_say_in_a_language_it_does_not_know(blend, read_by_encoder):
     foreign = blend.model.log_odds(np.array([FOREIGN, "Сегодня хорошая погода"]))
-    assert foreign.ravel() == pytest.approx([2.4, 2.4])
+    assert foreign.ravel() == pytest.approx([2.0, 2.0])
+
+
+def test_symptoms_are_raised_only_in_a_language_without_examples(tiny_encoder, read_by_encoder):
+    model = fit(pd.DataFrame(), Settings("symptoms", encoder=tiny_encoder)).model
+    texts = np.array(["咳が続く", "I have a cough"])
+    foreign, english = model.log_odds(texts)
+    assert foreign == pytest.approx(np.full(8, 2.4))
+    assert english == pytest.approx((model.svm_.log_odds(texts)[1] + 2) / 2)
 
 
 def test_local_labels_open_the_screen_to_reports_without_a_cue(japanese):

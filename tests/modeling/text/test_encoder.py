@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -33,6 +35,20 @@ def test_no_texts_give_no_embeddings(tiny_encoder):
 def test_a_model_that_cannot_be_had_is_named(meals, missing_encoder):
     with pytest.raises(CannotFit, match=r"absent.*could not be downloaded"):
         fit(meals, Settings(model="encoder", encoder=missing_encoder))
+
+
+def test_a_model_that_writes_text_is_refused(tiny_encoder, tmp_path):
+    shutil.copytree(tiny_encoder, tmp_path, dirs_exist_ok=True)
+    config = Pretrained(tiny_encoder).network.config
+    config.is_encoder_decoder = True
+    config.save_pretrained(tmp_path)
+    with pytest.raises(CannotFit, match="Name an encoder"):
+        embed(["soup"], str(tmp_path))
+
+
+def test_a_label_with_no_example_is_never_given(japanese, tiny_encoder):
+    estimator = fit(japanese, Settings("symptoms", "encoder", tiny_encoder))
+    assert predict(estimator, japanese["text"])["cold_probability"].max() < 0.05
 
 
 def test_the_encoder_learns_the_labels(estimator, meals):
