@@ -31,7 +31,7 @@ class Examples:
     @property
     def positive(self) -> np.ndarray:
         """Which examples have any label."""
-        return self.targets.sum(axis=1) > 0
+        return np.asarray(self.targets.any(axis=1))
 
     def folds(self, count: int, seed: int) -> np.ndarray:
         """A fold number for each example, with each set of labels dealt out evenly."""

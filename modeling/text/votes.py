@@ -46,7 +46,11 @@ def unreliable(votes: pd.DataFrame, labels: Sequence[str]) -> list[object]:
 
 
 def decide(votes: pd.DataFrame, labels: Sequence[str], needed: pd.Series) -> pd.DataFrame:
-    """0 or 1 by text, once it has the votes that it needs. The sum decides; a tie is healthy."""
+    """0 or 1 by text, once it has the votes that it needs. The sum decides; a tie is healthy.
+
+    A text of which nobody could tell teaches nothing, and is left out.
+    """
     trusted = votes[~votes.labeller.isin(unreliable(votes, labels))].groupby("text_id")
-    counts = trusted.size()
-    return (trusted[list(labels)].sum() > 0).astype(int)[counts >= needed.reindex(counts.index)]
+    counts, told = trusted.size(), trusted[labels[0]].any()
+    decided = told & (counts >= needed.reindex(counts.index))
+    return (trusted[list(labels)].sum() > 0).astype(int)[decided]

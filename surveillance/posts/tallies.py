@@ -44,7 +44,7 @@ def count_again(task: str) -> None:
 
 @transaction.atomic
 def build_bridges(task: str, live: int, rescored: pd.DataFrame) -> None:
-    """`rescored` has each post's earlier `version`, and its labels `before` and `after`, as bits."""
+    """`rescored` has each post's earlier `version`, and its label bits `before` and `after`."""
     Bridge.objects.filter(task=task, version=live).delete()
     if rescored.empty:
         return
