@@ -98,6 +98,10 @@ def time_pages(browser: Browser, home: Path) -> list[float]:
         "city": ask(home, "SELECT id FROM sources_place WHERE kind = 'city'"),
         "venue": ask(home, "SELECT venue_id FROM inspections_rank ORDER BY position"),
     }
+    for table in ("queries", "monitors", "inspections", "ranking"):  # they count towards memory
+        start = time.perf_counter()
+        size = len(browser.get(f"/export/{table}.csv"))
+        print(f"  export of {table}: {size / 1e6:.0f} MB in {time.perf_counter() - start:.1f} s")
     return [browser.milliseconds(page.format(**ids)) for page in PAGES]
 
 

@@ -68,5 +68,6 @@ def markers(ranks: QuerySet) -> QuerySet:
 def export(ranks: QuerySet) -> Iterator[pd.DataFrame]:
     details = ["name", "address", "city", "postal_code", "latitude", "longitude", "cuisine"]
     rows = ranks.annotate(rank=F("position"), **{name: F(f"venue__{name}") for name in details})
-    frame = frames.select(rows, ["rank", "venue_id", *details, "risk", "last_inspected", "reasons"])
-    yield frame.assign(risk=frame.risk.round(4), reasons=frame.reasons.str.replace("\n", " | "))
+    columns = ["rank", "venue_id", *details, "risk", "last_inspected", "reasons"]
+    for part in frames.select_in_parts(rows, columns):
+        yield part.assign(risk=part.risk.round(4), reasons=part.reasons.str.replace("\n", " | "))

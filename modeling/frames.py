@@ -1,20 +1,40 @@
 """Data frames into and out of tables, without a model instance per row."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from django.db import connection, models
+
+ROWS_PER_STATEMENT = 40
+ROWS_PER_PART = 5000
 
 
 def select(rows: models.QuerySet, columns: Sequence[str]) -> pd.DataFrame:
     """These fields or annotations, with dates as datetime64 and missing numbers as NaN."""
     values = rows.values_list(*columns)
-    frame = pd.DataFrame.from_records(list(values), columns=columns)
+    return typed(list(values), values, columns)
+
+
+def select_in_parts(rows: models.QuerySet, columns: Sequence[str]) -> Iterator[pd.DataFrame]:
+    """The same in little memory. There is always a first part, even if it is empty."""
+    values = rows.values_list(*columns)
+    records = values.iterator(ROWS_PER_PART)
+    while len(part := list(islice(records, ROWS_PER_PART))) == ROWS_PER_PART:
+        yield typed(part, values, columns)
+    yield typed(part, values, columns)
+
+
+def typed(records: list[tuple], values: models.QuerySet, columns: Sequence[str]) -> pd.DataFrame:
     selected = values.query.get_compiler(values.db).get_select()[0]
-    kinds = (expression.output_field for expression, _, _ in selected)
-    return frame.astype({name: dtype(kind) for name, kind in zip(columns, kinds, strict=True)})
+    kinds = {
+        name: dtype(each[0].output_field) for name, each in zip(columns, selected, strict=True)
+    }
+    return pd.DataFrame.from_records(records, columns=columns).astype(kinds)
 
 
 def dtype(field: Any) -> str:
@@ -37,9 +57,32 @@ def dtype(field: Any) -> str:
 def insert(model: type[models.Model], frame: pd.DataFrame) -> None:
     """Add a row for each of the frame's. Fields that it lacks take their defaults."""
     fields = [f for f in model._meta.concrete_fields if not isinstance(f, models.AutoField)]
-    names = ", ".join(quoted(field) for field in fields)
-    statement = f"INSERT INTO {table(model)} ({names}) VALUES ({', '.join(['%s'] * len(fields))})"
-    execute(statement, fields, frame)
+    names, marks = ", ".join(map(quoted, fields)), f"({', '.join(['%s'] * len(fields))})"
+    cells = rows_of(fields, frame)
+    # Many rows to a statement, which spares the database most of its work for each.
+    whole = len(cells) - len(cells) % ROWS_PER_STATEMENT
+    with connection.cursor() as cursor:
+        for part, size in ((cells[:whole], ROWS_PER_STATEMENT), (cells[whole:], 1)):
+            statement = f"INSERT INTO {table(model)} ({names}) VALUES {', '.join([marks] * size)}"
+            cursor.executemany(statement, part.reshape(-1, size * len(fields)).tolist())
+
+
+@contextmanager
+def staging() -> Iterator[None]:
+    """For many writes that mean nothing until a later one, whose commit then makes all durable."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        yield
+        return
+    quick = {"synchronous": 1, "cache_size": -128_000, "wal_autocheckpoint": 50_000}
+    with connection.cursor() as cursor:
+        usual = {name: cursor.execute(f"PRAGMA {name}").fetchone()[0] for name in quick}
+        try:
+            for name, value in quick.items():
+                cursor.execute(f"PRAGMA {name} = {value}")
+            yield
+        finally:
+            for name, value in usual.items():
+                cursor.execute(f"PRAGMA {name} = {value}")
 
 
 def update(model: type[models.Model], frame: pd.DataFrame) -> None:
@@ -47,18 +90,19 @@ def update(model: type[models.Model], frame: pd.DataFrame) -> None:
     key = model._meta.pk
     fields = [f for f in model._meta.concrete_fields if f.attname in frame and f != key]
     changes = ", ".join(f"{quoted(field)} = %s" for field in fields)
-    execute(f"UPDATE {table(model)} SET {changes} WHERE {quoted(key)} = %s", [*fields, key], frame)
-
-
-def execute(statement: str, fields: list[Any], frame: pd.DataFrame) -> None:
-    columns = [
-        plain_values(field, frame[field.attname])
-        if field.attname in frame
-        else [field.get_db_prep_save(field.get_default(), connection)] * len(frame)
-        for field in fields
-    ]
+    statement = f"UPDATE {table(model)} SET {changes} WHERE {quoted(key)} = %s"
     with connection.cursor() as cursor:
-        cursor.executemany(statement, list(zip(*columns, strict=True)))
+        cursor.executemany(statement, rows_of([*fields, key], frame).tolist())
+
+
+def rows_of(fields: list[Any], frame: pd.DataFrame) -> np.ndarray:
+    cells = np.empty((len(frame), len(fields)), dtype=object)
+    for at, field in enumerate(fields):
+        if field.attname in frame:
+            cells[:, at] = plain_values(field, frame[field.attname])
+        else:
+            cells[:, at] = field.get_db_prep_save(field.get_default(), connection)
+    return cells
 
 
 def plain_values(field: Any, column: pd.Series) -> Iterable[Any]:
@@ -66,12 +110,12 @@ def plain_values(field: Any, column: pd.Series) -> Iterable[Any]:
     if isinstance(field, models.JSONField):
         return [field.get_db_prep_save(value, connection) for value in column]
     if isinstance(field, models.CharField | models.TextField) or dtype(field) == "str":
-        return column.tolist()
+        return column.to_numpy(object)
     codes, distinct = pd.factorize(column)
     if isinstance(field, models.DateField):
         distinct = pd.DatetimeIndex(distinct).date
     prepared = [field.get_db_prep_save(value, connection) for value in distinct.tolist()]
-    return pd.Series([*prepared, None], dtype=object).to_numpy()[codes].tolist()
+    return pd.Series([*prepared, None], dtype=object).to_numpy()[codes]
 
 
 def table(model: type[models.Model]) -> str:

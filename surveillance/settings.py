@@ -135,7 +135,7 @@ else:
                 # fail by upgrading a read to a write.
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 30,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-16000",
+                "init_command": "PRAGMA journal_mode=WAL",
             },
         }
     }

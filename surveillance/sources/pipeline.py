@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from modeling import runs
+from modeling import frames, runs
 from modeling.heartbeat import beating
 from modeling.models import SILENCE
 from modeling.progress import Progress, silent, within
@@ -105,7 +105,8 @@ def publish(batch: Import, content: Callable[[], bytes], listener: Progress = si
         share = 0.55 / len(changes)
         for done_before, part in enumerate(changes.values()):
             start = 0.4 + share * done_before
-            part.stage(batch, within(progress, start, start + share))
+            with frames.staging():
+                part.stage(batch, within(progress, start, start + share))
         with transaction.atomic():
             done = {"report": report, "published_at": timezone.now()}
             if not move(batch, Status.PUBLISHING, Status.PUBLISHED, **done):

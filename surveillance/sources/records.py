@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import pandas as pd
 from django.db import connection, transaction
-from django.db.models import Count, Max, Min, Q, QuerySet
+from django.db.models import Count, Max, Min, Q
 
 from modeling import frames
 from modeling.progress import Progress
@@ -18,7 +18,6 @@ from surveillance.sources.reading import Reading
 Reshape = Callable[[pd.DataFrame], pd.DataFrame]
 
 ROWS_PER_WRITE = 25_000  # holds SQLite's write lock for about a quarter of a second
-ROWS_PER_READ = 50_000
 KEYS_PER_READ = 10_000
 
 
@@ -46,16 +45,13 @@ class RecordStore:
     def key(self) -> str:
         return self.columns[0]
 
-    def frame(self, rows: QuerySet | None = None) -> pd.DataFrame:
+    def frame(self) -> pd.DataFrame:
         """In the tidy format."""
-        rows = self.model.objects.all() if rows is None else rows
-        return self.to_tidy(frames.select(rows, self.columns))
+        return self.to_tidy(frames.select(self.model.objects.all(), self.columns))
 
     def tidy(self, source: str = "") -> Iterator[pd.DataFrame]:
-        rows = self.model.objects.order_by("pk")
-        yield (part := self.frame(rows[:ROWS_PER_READ]))
-        while len(part) == ROWS_PER_READ:
-            yield (part := self.frame(rows.filter(pk__gt=part[self.key].iloc[-1])[:ROWS_PER_READ]))
+        parts = frames.select_in_parts(self.model.objects.order_by("pk"), self.columns)
+        return map(self.to_tidy, parts)
 
     def compare(self, reading: Reading, *, source: str, file_name: str) -> Changes:
         incoming = self.from_tidy(reading.frame).assign(retired=False)

@@ -85,6 +85,5 @@ def export(request: SignedInRequest, name: str) -> StreamingHttpResponse:
     if name not in exports:
         raise Http404
     check(request.user, exports[name].right)
-    response = download(name, exports[name].frames(request.GET.get("source", "")))
-    audit(request.user, "Exported", name)
-    return response
+    audit(request.user, "Exported", name)  # first: SQLite can't start a write amid a long read
+    return download(name, exports[name].frames(request.GET.get("source", "")))

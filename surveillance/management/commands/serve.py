@@ -45,7 +45,8 @@ class Command(SiteCommand):
             server = create_server(
                 get_wsgi_application(),
                 listen=f"{shown}:{port}",
-                threads=8,
+                threads=4,
+                outbuf_high_watermark=2**20,  # a long export waits for its reader
                 max_request_body_size=2 * MAX_FILE_BYTES,
             )
         except (OSError, ValueError) as error:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
@@ -31,9 +32,10 @@ class SeriesValues(viewsets.GenericViewSet):
         asked = validated(Selection(data=request.query_params))
         if location := asked.pop("location", None):
             asked["place__key"] = self.store.place(location).key
-        rows = self.store.rows(**asked).iloc[::-1]
-        page: Any = self.paginate_queryset(range(len(rows)))
-        shown = rows.iloc[page].assign(date=lambda part: part["date"].dt.date).to_dict("records")
+        table = self.store.table(**asked)
+        newest_first: Any = np.flatnonzero(table.notna())[::-1]
+        rows = self.store.cells(table, np.array(self.paginate_queryset(newest_first), dtype=int))
+        shown = rows.assign(date=rows["date"].dt.date).to_dict("records")
         return self.get_paginated_response(self.get_serializer(shown, many=True).data)
 
 

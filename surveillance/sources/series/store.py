@@ -22,6 +22,7 @@ from surveillance.sources.series.stretch import Stretch, day_number
 
 Reshape = Callable[[pd.DataFrame], pd.DataFrame]
 SERIES_KEY = ["place", "name", "site"]
+NAMES_PER_PART = 25  # of an export; more than any format has as columns
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,11 @@ class SeriesStore:
     def rows(self, **selection: Any) -> pd.DataFrame:
         """The same as `table`, as rows of location, name, site, date and value."""
         table = self.table(**selection)
-        day, column = np.nonzero(table.notna().to_numpy())
+        return self.cells(table, np.flatnonzero(table.notna()))
+
+    def cells(self, table: pd.DataFrame, positions: np.ndarray) -> pd.DataFrame:
+        """Some of a table's cells, counted along its rows, as rows."""
+        day, column = np.divmod(positions, max(len(table.columns), 1))
         series = table.columns.to_frame(index=False).iloc[column].reset_index(drop=True)
         codes = dict(Place.objects.values_list("id", "code"))
         return (
@@ -124,7 +129,7 @@ class SeriesStore:
         return frame.drop_duplicates([*labels, "date"], keep="last").reset_index(drop=True)
 
     def tidy(self, source: str = "") -> Iterator[pd.DataFrame]:
-        """One source in its tidy format, a place at a time."""
+        """One source in its tidy format, a part at a time."""
         sources = self.sources()
         if source and source not in sources:
             raise Declined(
@@ -135,9 +140,13 @@ class SeriesStore:
         sited = self.releases(**chosen).exclude(series__site="").exists()
         unused = [name for name, used in (("issued", dated), ("site", sited)) if not used]
         for place in self.places() or [Place(pk=0)]:  # with nothing stored, the header alone
-            rows = self.history(place=place.pk, **chosen)
-            rows = rows.sort_values(["name", "site", "date", "issued"], na_position="first")
-            yield self.to_tidy(rows).drop(columns=unused, errors="ignore")
+            names = self.releases(place=place.pk, **chosen).values_list("series__name", flat=True)
+            ordered = sorted(set(names))
+            for start in range(0, len(ordered) or 1, NAMES_PER_PART):
+                part = ordered[start : start + NAMES_PER_PART]
+                rows = self.history(place=place.pk, name__in=part, **chosen)
+                rows = rows.sort_values(["name", "site", "date", "issued"], na_position="first")
+                yield self.to_tidy(rows).drop(columns=unused, errors="ignore")
 
     def sources(self) -> list[str]:
         stored = Source.objects.filter(pk__in=self.releases().values("series__source"))

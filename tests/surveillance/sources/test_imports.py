@@ -152,7 +152,7 @@ def test_a_dry_run_stores_nothing(db, tmp_path, capsys):
 
 def test_a_long_export_comes_in_parts_with_one_header(load, exported, monkeypatch):
     load(VENUES + "888,Third,,,\n")
-    monkeypatch.setattr(records, "ROWS_PER_READ", 2)
+    monkeypatch.setattr(records.frames, "ROWS_PER_PART", 2)
     assert exported("venues").venue_id.tolist() == ["501", "777", "888"]
 
 

@@ -29,13 +29,15 @@ class Command(SiteCommand):
         refused = 0
         for path in paths:
             try:
-                self.tell(path, self.take(path, answers, dry_run=options["dry_run"]))
+                report = self.take(path, answers, dry_run=options["dry_run"])
             except (Refusal, OSError) as error:
                 refused += 1
                 cause = (
                     command_line.explain(error) if isinstance(error, Refusal) else error.strerror
                 )
                 self.stderr.write(f"{path}: {cause}")
+            else:
+                self.tell(path, report)
         if options["dry_run"]:
             self.stdout.write("This was a preview: nothing was stored.")
         if refused:
