@@ -75,7 +75,7 @@ def train(run: Run, progress: Progress) -> None:
         run.settings, stage(f"Testing {model} on {recipe.tested_on}", 0.05, 0.55)
     )
     progress(0.55, "Testing the baseline")
-    baseline = trainer.replay({"model": recipe.baseline}, silent)
+    baseline = trainer.replay(run.settings | {"model": recipe.baseline}, silent)
     scores: dict[str, Scores] = {
         "candidate": trainer.score(replay),
         "baseline": trainer.score(baseline),

@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from plotly.io.json import to_json_plotly
 
 INK = "#1d2228"
+PAPER = "#fbfaf6"
 MUTED = "#5d6670"
 GRID = "#e6e2d8"
 ESTIMATE = "#1b64a8"
@@ -55,7 +56,13 @@ def level(value: float, label: str) -> tuple[dict[str, Any], dict[str, Any]]:
     at = {"xref": "paper", "x": 0, "y": value, "xanchor": "left", "yanchor": "bottom"}
     return (
         {"type": "line", "layer": "below", "line": rule, **across},
-        {"text": label, "showarrow": False, "font": {"color": WARNING, "size": 11}, **at},
+        {
+            "text": label,
+            "showarrow": False,
+            "bgcolor": translucent(PAPER, 0.8),
+            "font": {"color": WARNING, "size": 11},
+            **at,
+        },
     )
 
 

@@ -94,9 +94,9 @@ def seasons_chart(outlook: Outlook) -> dict[str, Any]:
 
 def heatmap(rows: list[str], columns: list[str], correlations: np.ndarray) -> dict[str, Any]:
     few, least = len(columns) <= 12, float(np.nanmin([0.9, *correlations.ravel()]))
-    colours = ["#f6f3ea", "#a9c9e2", "#123f6b"]
+    colours = ["#f6f3ea", "#d3e2ee", "#a9c9e2", "#123f6b"]
     if least < 0:  # then the palest colour has to mean "unrelated"
-        least, colours = -1, ["#7c3406", "#e8b88f", *colours]
+        least, colours = -1, ["#7c3406", "#e8b88f", "#f2dac2", *colours]
     trace = go.Heatmap(
         z=correlations.tolist(),
         x=[charts.inert(name) for name in columns],
