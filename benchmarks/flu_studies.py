@@ -99,7 +99,9 @@ def pipelines(us: FluData, folder: Path) -> Iterator[Findings]:
         kept = select(data, Selection(pipeline), start - WEEK).query("kept").index
         row = {"Pipeline": pipeline, "Kept": len(kept)}
         for model in ("en", "gp"):
-            estimates = backtest(keeping(data, kept), Settings(model, train_years=5), start, end)
+            prefiltered = bool(Selection(pipeline).filters)
+            settings = Settings(model, train_years=5, prefiltered=prefiltered)
+            estimates = backtest(keeping(data, kept), settings, start, end)
             row[model] = scores(estimates, data.reports)["mae"]
         rows.append(row)
     table = Table("MAE by pipeline", rounded(pd.DataFrame(rows)))

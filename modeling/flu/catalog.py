@@ -49,3 +49,5 @@ class Settings:
     report_lag: int = 1
     """An estimate reads no report that is fewer than this many weeks old."""
     seed: int = 0
+    prefiltered: bool = False
+    """A pipeline has chosen the queries, so the papers' models skip their own choice."""

@@ -6,6 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
+from modeling.flu.catalog import Settings
 from modeling.flu.estimates import Estimates
 from modeling.flu.intervals import Spread, fit_spread
 from modeling.flu.panel import YEAR, Panel, pick
@@ -105,8 +106,10 @@ class SearchModel:
         return Estimates(quantiles, used, used & self.range.unusual(known))
 
 
-def fit_search_model(train: Panel, regress: Callable[[Tasks], Fitted]) -> SearchModel:
-    tasks = prepare(train)
+def fit_search_model(
+    train: Panel, settings: Settings, regress: Callable[[Tasks], Fitted]
+) -> SearchModel:
+    tasks = prepare(train, settings.prefiltered)
     return calibrate(train, tasks, *regress(tasks))
 
 

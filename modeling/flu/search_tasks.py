@@ -54,6 +54,7 @@ class Tasks:
     y: np.ndarray
     """(weeks, places), NaN where the report or the searches are missing."""
     scaling: Scaling
+    prefiltered: bool
 
     @property
     def seen(self) -> np.ndarray:
@@ -90,12 +91,14 @@ class Tasks:
         x = self.x[:, voters]
         r = np.where(x.any(axis=0), correlation(x, self.y[:, voters, None]), np.nan)
         usable = ~np.isnan(r).all(axis=0)
+        if self.prefiltered:
+            return np.flatnonzero(usable)
         passed = usable & ~(r < LEAST_CORRELATION).any(axis=0)
         best = np.argsort(-np.where(usable, np.nan_to_num(r).mean(axis=0), -2), kind="stable")
         return np.union1d(np.flatnonzero(passed), best[: min(FEWEST_QUERIES, usable.sum())])
 
 
-def prepare(train: Panel) -> Tasks:
+def prepare(train: Panel, prefiltered: bool = False) -> Tasks:
     varies = np.fmax.reduce(train.searches, initial=0) > np.fmin.reduce(
         train.searches, initial=np.inf
     )
@@ -119,7 +122,7 @@ def prepare(train: Panel) -> Tasks:
     swing = max(float(np.nanstd(np.sqrt(ili) / level)), 0.01)
     scaling = Scaling(centre, width, level, swing)
     names = [train.places[place] for place in places]
-    return Tasks(names, scaling.inputs(searches), scaling.target(ili), scaling)
+    return Tasks(names, scaling.inputs(searches), scaling.target(ili), scaling, prefiltered)
 
 
 def _levels(roots: np.ndarray) -> np.ndarray:

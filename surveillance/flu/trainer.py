@@ -41,7 +41,7 @@ class FluTrainer(Trainer):
         return for_each_part(
             self.inputs,
             lambda key, model, share: work(key, model, selection, share),
-            part_for(catalog.Settings, settings),
+            part_for(catalog.Settings, settings | {"prefiltered": bool(selection.filters)}),
             catalog.BASELINE,
             progress,
         )

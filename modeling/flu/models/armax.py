@@ -35,7 +35,7 @@ class Armax:
 
 def fit(train: Panel, settings: Settings, progress: Progress) -> Armax:
     progress(0, "Fitting the Gaussian process")
-    tasks, lag = prepare(train), settings.report_lag
+    tasks, lag = prepare(train, settings.prefiltered), settings.report_lag
     regression, held_out = mtgp.regress(tasks)
     progress(0.7, "Fitting the autoregression")
     # Held-out estimates, or the autoregression would trust the searches more than they deserve.

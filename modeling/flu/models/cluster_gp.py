@@ -19,7 +19,7 @@ def fit(train: Panel, settings: Settings, progress: Progress) -> SearchModel:
         queries = mten.choose_queries(task)
         return mtgp.regress_on(task, queries, cluster(task.x[:, 0, queries], settings.seed))
 
-    return fit_search_model(train, lambda tasks: place_by_place(regress, tasks, progress))
+    return fit_search_model(train, settings, lambda tasks: place_by_place(regress, tasks, progress))
 
 
 def cluster(series: np.ndarray, seed: int) -> list[np.ndarray]:

@@ -38,7 +38,7 @@ def fit(train: Panel, settings: Settings, progress: Progress) -> SearchModel:
     if np.nanmax(train.ili) >= 100:
         raise CannotFit("gft takes a percentage, and some reports are 100 or more. Use blend.")
     progress(0, "Ranking queries")
-    return fit_search_model(train, regress)
+    return fit_search_model(train, settings, regress)
 
 
 def regress(tasks: Tasks) -> Fitted:

@@ -8,4 +8,6 @@ from modeling.progress import Progress
 
 
 def fit(train: Panel, settings: Settings, progress: Progress) -> SearchModel:
-    return fit_search_model(train, lambda tasks: place_by_place(mtgp.regress, tasks, progress))
+    return fit_search_model(
+        train, settings, lambda tasks: place_by_place(mtgp.regress, tasks, progress)
+    )

@@ -35,7 +35,7 @@ class Linear:
 
 def fit(train: Panel, settings: Settings, progress: Progress) -> SearchModel:
     progress(0, "Fitting the elastic net")
-    return fit_search_model(train, regress)
+    return fit_search_model(train, settings, regress)
 
 
 def regress(tasks: Tasks) -> tuple[Linear, np.ndarray]:
@@ -50,6 +50,8 @@ def regress(tasks: Tasks) -> tuple[Linear, np.ndarray]:
 
 def choose_queries(tasks: Tasks) -> np.ndarray:
     """The queries that the paper hands on to its Gaussian processes."""
+    if tasks.prefiltered:
+        return tasks.correlated_queries()
     queries, penalties = search_grid(tasks)
     return solve(tasks, queries, tasks.folds >= 0, *penalties)[0].chosen
 

@@ -34,7 +34,7 @@ class Process:
 
 def fit(train: Panel, settings: Settings, progress: Progress) -> SearchModel:
     progress(0, "Fitting the Gaussian process")
-    return fit_search_model(train, regress)
+    return fit_search_model(train, settings, regress)
 
 
 def regress(tasks: Tasks) -> Fitted:

@@ -158,3 +158,14 @@ def test_the_default_and_the_baseline_load_neither_torch_nor_scikit_learn():
         "print({'torch', 'sklearn'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("model", ["en", "gp"])
+def test_after_a_pipeline_a_model_is_handed_every_query(model, data):
+    until = data.reports.week_ending.max()
+
+    def queries_read(**settings):
+        fitted = fit(data, Settings(model, **settings), until).model
+        return len(fitted.regression.regressions[0].queries)
+
+    assert queries_read() < queries_read(prefiltered=True) == len(data.searches.columns.unique(1))
