@@ -161,7 +161,8 @@ def test_the_default_and_the_baseline_load_neither_torch_nor_scikit_learn():
 
 
 @pytest.mark.parametrize("model", ["en", "gp"])
-def test_after_a_pipeline_a_model_is_handed_every_query(model, data):
+def test_after_a_pipeline_a_model_is_handed_every_query(model, data, monkeypatch):
+    monkeypatch.setattr("modeling.flu.search_tasks.FEWEST_QUERIES", 1)
     until = data.reports.week_ending.max()
 
     def queries_read(**settings):
