@@ -17,7 +17,7 @@ from surveillance.sources.reading import Reading
 
 Reshape = Callable[[pd.DataFrame], pd.DataFrame]
 
-ROWS_PER_WRITE = 25_000  # holds SQLite's write lock for about a quarter of a second
+ROWS_PER_WRITE = 60_000  # holds SQLite's write lock for about half a second
 KEYS_PER_READ = 10_000
 
 
