@@ -31,10 +31,6 @@ class Panel:
     def shape(self) -> tuple[int, int]:
         return self.weather.shape[0], self.weather.shape[1]
 
-    @property
-    def has_history(self) -> bool:
-        return self.history.shape[2] > 0
-
     def without_history(self) -> "Panel":
         return replace(self, history=self.history[..., :0])
 
