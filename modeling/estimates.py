@@ -77,6 +77,7 @@ class Estimate(models.Model):
 class Provenance:
     """Where a job's current estimates come from, for the line that each page carries."""
 
+    job: str
     baseline: str
     version: Version | None = None
     made_at: datetime | None = None
@@ -89,6 +90,7 @@ class Provenance:
         newest = refreshes.first()
         done = refreshes.filter(status=Run.Status.SUCCEEDED).select_related("version").first()
         return cls(
+            job=job,
             baseline=recipes[job].baseline,
             version=done.version if done else None,
             made_at=done.finished_at if done else None,

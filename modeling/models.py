@@ -1,4 +1,5 @@
 from datetime import timedelta
+from typing import Any
 
 from django.db import models
 from django.db.models import Q
@@ -152,6 +153,10 @@ class Artifact(models.Model):
 
     def __str__(self) -> str:
         return str(self.version)
+
+    @classmethod
+    def details_of(cls, version: Version | None) -> dict[str, Any]:
+        return cls.objects.filter(version=version).values_list("details", flat=True).first() or {}
 
 
 class Deployment(models.Model):

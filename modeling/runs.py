@@ -2,10 +2,10 @@
 
 from datetime import timedelta
 
-from celery import current_app
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
+from modeling.messages import send_after_commit
 from modeling.models import SILENCE, Deployment, Run
 from modeling.recipes import Recipe, Settings, recipes
 from modeling.studies import Study
@@ -61,11 +61,7 @@ def refresh_users_of(dataset: str, trigger: str) -> None:
 
 
 def send(run: Run) -> None:
-    # If the broker is down, the sweep sends it later.
-    transaction.on_commit(
-        lambda: current_app.send_task("modeling.tasks.execute_run", [run.pk], queue=run.queue),
-        robust=True,
-    )
+    send_after_commit("modeling.tasks.execute_run", run.pk, queue=run.queue)
 
 
 def claim(run_id: int) -> bool:

@@ -23,7 +23,7 @@ DOTS_ON_MAP = 1000
 
 
 def setting() -> dict[str, Any]:
-    return {"as_of": stores.present(), "provenance": Provenance.of("venues"), "job": "venues"}
+    return {"as_of": stores.present(), "provenance": Provenance.of("venues")}
 
 
 def map_of(pins: list[Rank], dots: Any = ()) -> dict[str, Any]:

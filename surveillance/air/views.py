@@ -24,7 +24,7 @@ TABLE_DAYS = 14
 def setting(request: SignedInRequest) -> dict[str, Any]:
     present = measurements.present()
     as_of = clock.asked_for(request, present)
-    return {"as_of": as_of, "present": present, "provenance": Provenance.of("air"), "job": "air"}
+    return {"as_of": as_of, "present": present, "provenance": Provenance.of("air")}
 
 
 @requires(Right.SEE_SIGNALS)

@@ -2,15 +2,14 @@
 
 from datetime import date, timedelta
 
-from celery import current_app
 from django.conf import settings
 from django.core.mail import send_mail
-from django.db import transaction
 from django.db.models import F
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
+from modeling.messages import send_after_commit
 from surveillance.alerts import subscriptions, webhooks
 from surveillance.alerts.models import Delivery, Event
 
@@ -36,9 +35,7 @@ def announce(events: list[Event], *, still_true_on: date | None) -> None:
         if each.webhook or (settings.EMAIL_URL and each.user.email)
     ]
     if Delivery.objects.bulk_create(deliveries, ignore_conflicts=True):
-        transaction.on_commit(
-            lambda: current_app.send_task("surveillance.alerts.tasks.deliver_due"), robust=True
-        )
+        send_after_commit("surveillance.alerts.tasks.deliver_due")
 
 
 def deliver_due() -> None:

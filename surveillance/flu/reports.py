@@ -105,11 +105,13 @@ class Group:
 
 def groups() -> dict[str, Group]:
     """By key, ILI first. The nation goes with its largest parts."""
-    pairs = OTHERS.releases().order_by().values_list("series__name", "series__place").distinct()
+    pairs = set(
+        OTHERS.releases().order_by().values_list("series__name", "series__place").distinct()
+    )
     reported = {"": STORE.places()}
     others = OTHERS.places() if pairs else []
     for name in sorted({name for name, _ in pairs}):
-        reported[name] = [place for place in others if (name, place.pk) in {*pairs}]
+        reported[name] = [place for place in others if (name, place.pk) in pairs]
     found = []
     for indicator, known in reported.items():
         parts = {label: [p for p in known if p.kind == kind] for kind, label in KINDS.items()}

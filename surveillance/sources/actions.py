@@ -2,13 +2,13 @@
 
 from datetime import timedelta
 
-from celery import current_app
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from modeling import runs
+from modeling.messages import send_after_commit
 from modeling.progress import Progress
 from surveillance.accounts.models import User, audit
 from surveillance.errors import Declined
@@ -52,14 +52,7 @@ def commit(batch: Import, *, by: User) -> None:
 def advance(batch: Import, before: str, after: str, **fields: object) -> None:
     if not move(batch, before, after, **fields):
         raise Declined(f"{batch} is {batch.get_status_display().lower()}, so that can't be done.")
-    send(batch)
-
-
-def send(batch: Import) -> None:
-    transaction.on_commit(
-        lambda: current_app.send_task("surveillance.sources.tasks.process_import", [batch.pk]),
-        robust=True,
-    )
+    send_after_commit("surveillance.sources.tasks.process_import", batch.pk)
 
 
 def load(

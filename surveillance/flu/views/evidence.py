@@ -30,8 +30,7 @@ QUERIES_IN_HEATMAP = 25
 
 def learnt(version: Version | None, group: Group | None) -> dict[str, pd.DataFrame]:
     """The tables that training left about a group of places."""
-    details = Artifact.objects.filter(version=version).values_list("details", flat=True).first()
-    tables = details.get(group.key, {}) if details and group else {}
+    tables = Artifact.details_of(version).get(group.key, {}) if group else {}
     return {name: pd.DataFrame(**table) for name, table in tables.items()}
 
 

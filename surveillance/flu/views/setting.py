@@ -11,7 +11,6 @@ def setting(request: HttpRequest) -> dict[str, Any]:
     """What every flu page needs: its day, its group of places, and where estimates come from."""
     present, groups = reports.present(), reports.groups()
     return {
-        "job": "flu",
         "present": present,
         "as_of": clock.asked_for(request, present),
         "provenance": Provenance.of("flu"),

@@ -65,7 +65,7 @@ def add_example(request: SignedInRequest, task: str) -> HttpResponse:
 def learnt(request: SignedInRequest, task: str) -> HttpResponse:
     context, votes = setting(task), labelling.votes_on(task)
     live = Deployment.of(JOBS[task]).live
-    details = Artifact.objects.filter(version=live).values_list("details", flat=True).first() or {}
+    details = Artifact.details_of(live)
     names, left_out = User.objects.in_bulk(), voting.unreliable(votes, TASKS[task])
     context |= {
         "job": JOBS[task],

@@ -28,7 +28,6 @@ def overview(request: SignedInRequest) -> HttpResponseBase:
     latest = trends.latest(weeks)
     now = next((row for row in latest if row["label"] == request.GET.get("label")), None)
     context: dict[str, Any] = {
-        "job": "symptoms",
         "as_of": stores.present(),
         "provenance": Provenance.of("symptoms"),
         "has_posts": Post.objects.exists(),
