@@ -23,15 +23,8 @@ function placeNames(pins, frame) {
 function drawAirMap(element) {
   const pins = [...document.getElementById("air-pins").content.children];
   const points = pins.map((pin) => pin.dataset.at.split(",").map(Number));
-  const options = { scrollWheelZoom: false, zoomSnap: 0.25, dragging: !L.Browser.mobile };
-  const map = L.map(element, options);
+  const map = baseMap(element, { zoomSnap: 0.25, dragging: !L.Browser.mobile });
   map.fitBounds(points, { paddingTopLeft: [24, 24], paddingBottomRight: [24, 30], maxZoom: 9 });
-  map.attributionControl.setPrefix(false);
-  L.control.scale().addTo(map);
-  if (element.dataset.tiles) {
-    const attribution = '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a>';
-    L.tileLayer(element.dataset.tiles, { attribution, className: "quiet-tiles" }).addTo(map);
-  }
   for (const [order, html] of pins.entries()) {
     const icon = L.divIcon({ className: "", html, iconSize: [PIN, PIN] });
     const stacking = { riseOnHover: true, riseOffset: 1e6, zIndexOffset: -1000 * order };

@@ -1,14 +1,8 @@
 // Places on their boundaries, each shaded as its level's swatch is. The map needs no tiles.
 
 function drawAreas(element) {
-  const { tiles, features } = JSON.parse(document.getElementById(element.dataset.areas).textContent);
-  const map = L.map(element, { scrollWheelZoom: false, zoomSnap: 0.1 });
-  map.attributionControl.setPrefix(false);
-  if (tiles) {
-    const attribution = '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a>';
-    L.tileLayer(tiles, { attribution, className: "quiet-tiles", maxZoom: 19 }).addTo(map);
-  }
-
+  const features = JSON.parse(document.getElementById(element.dataset.areas).textContent);
+  const map = baseMap(element, { zoomSnap: 0.1 });
   const areas = L.geoJSON(features, {
     style: ({ properties: { level } }) => {
       const swatch = document.querySelector(`.legend .level-${level ?? "unknown"}`);

@@ -3,8 +3,6 @@
 from datetime import date
 from typing import Any
 
-from django.conf import settings
-
 from surveillance.flu.outlook import Outlook
 from surveillance.sources import boundaries
 from surveillance.sources.gazetteer import place_key
@@ -22,7 +20,7 @@ def area_map(outlooks: list[Outlook], as_of: date | None) -> dict[str, Any] | No
         shown = described(outlook, as_of) if outlook else {"label": f"{name}: no reports"}
         features.append({"type": "Feature", "geometry": geometry, "properties": shown})
     return {
-        "drawn": {"tiles": settings.TILES_URL, "features": features},
+        "features": features,
         "set": set_name,
         "left_out": [outlook.place for outlook in by_key.values()],
     }

@@ -35,5 +35,6 @@ def site(request: HttpRequest) -> dict[str, Any]:
         "can": {right.value: user.can(right) for right in Right},
         "links": links,
         "here": max((url for url, _ in links if request.path.startswith(url)), key=len, default=""),
+        "tiles_url": settings.TILES_URL,
         "stopped": what_has_stopped,
     }

@@ -1,7 +1,6 @@
 from datetime import timedelta
 from typing import Any
 
-from django.conf import settings
 from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpResponse
@@ -62,7 +61,6 @@ def overview(request: SignedInRequest) -> HttpResponse:
         "grid": grid,
         "pins": [each for each in pins if each["position"]],
         "off_map": [each["cell"].place for each in pins if not each["position"]],
-        "tiles": settings.TILES_URL,
         "categories": aqi.CATEGORIES,
         "episodes": episodes.select_related("acknowledged_by")[:5],
     }
