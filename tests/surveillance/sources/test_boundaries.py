@@ -81,7 +81,7 @@ def test_the_flu_map_draws_places_on_the_set_that_names_them(load, browse):
     load(geojson(WEST), "other.geojson")
     load(geojson(WEST, EAST), "wards.geojson")
     page = browse("admin").get("/flu/")
-    drawn = page.context["map"]["drawn"]["features"]
+    drawn = page.context["map"]["features"]
     assert sorted(each["properties"]["label"].split(":")[0] for each in drawn) == ["west", "Éast"]
     assert "“wards” have no area named North" in page.text
 
