@@ -31,8 +31,8 @@ def run(given: Arguments, progress: Progress) -> Result:
     rows = backtest(data, catalog.Settings(given["model"], given["seed"]), *window, progress)
     baseline = backtest(data, catalog.Settings(catalog.BASELINE), *window)
     return rows, {
-        given["model"]: scores(rows, data.inspections),
-        catalog.BASELINE: scores(baseline, data.inspections),
+        given["model"]: scores(rows, data),
+        catalog.BASELINE: scores(baseline, data),
     }
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from modeling.progress import Progress, silent
 from modeling.venues.catalog import Settings
-from modeling.venues.data import ROUTINE, Questions, Records, VenueData, day_number
+from modeling.venues.data import ROUTINE, Questions, VenueData, day_number
 from modeling.venues.ranking import train
 
 REFIT_DAYS = 31
@@ -22,7 +22,7 @@ def backtest(
 
     The model is refitted each month. Its inputs are those known before each inspection's day.
     """
-    records, first = Records.of(data), day_number(start)
+    records, first = data.records, day_number(start)
     window = records.visits[records.visits.day.between(first, day_number(end))]
     answers = window[["inspection_id"]].assign(risk=np.nan)
     months = window.groupby(window.day - (window.day - first) % REFIT_DAYS)
@@ -35,12 +35,12 @@ def backtest(
     return answers.sort_values("inspection_id", ignore_index=True)
 
 
-def scores(risks: pd.DataFrame, inspections: pd.DataFrame) -> dict[str, float | None]:
+def scores(risks: pd.DataFrame, data: VenueData) -> dict[str, float | None]:
     """How well the risks foretold the routine inspections with an outcome; None if undefined.
 
     Tied risks share their places equally, so no figure depends on the order of the rows.
     """
-    rows = _ranked(risks, inspections)
+    rows = _ranked(risks, data)
     count, failures = len(rows), int(rows.failed.sum())
     figures: dict[str, float | None] = dict.fromkeys(
         ["auc", "lift_top_tenth", "days_sooner", "brier", "routine_auc", "routine_lift"]
@@ -55,9 +55,9 @@ def scores(risks: pd.DataFrame, inspections: pd.DataFrame) -> dict[str, float | 
     return {**figures, "rows": count}
 
 
-def discoveries(risks: pd.DataFrame, inspections: pd.DataFrame) -> pd.DataFrame:
+def discoveries(risks: pd.DataFrame, data: VenueData) -> pd.DataFrame:
     """Failures found by each date: in the `routine` order, and had the same dates been `ranked`."""
-    rows = _ranked(risks, inspections)
+    rows = _ranked(risks, data)
     found = {
         "routine": rows.failed.groupby(rows.day).sum(),
         "ranked": rows.found.groupby(np.sort(rows.day)).sum(),
@@ -66,9 +66,8 @@ def discoveries(risks: pd.DataFrame, inspections: pd.DataFrame) -> pd.DataFrame:
     return by_day.assign(date=pd.to_datetime(by_day.index, unit="D")).reset_index(drop=True)
 
 
-def _ranked(risks: pd.DataFrame, inspections: pd.DataFrame) -> pd.DataFrame:
-    nothing = pd.DataFrame()
-    visits = Records.of(VenueData(nothing, inspections, nothing)).results
+def _ranked(risks: pd.DataFrame, data: VenueData) -> pd.DataFrame:
+    visits = data.records.results
     rows = visits[visits.kind == ROUTINE].merge(risks[["inspection_id", "risk"]])
     return _sorted(rows, rows.risk)
 

@@ -19,7 +19,7 @@ def crowding_factors(records: Records, asked: Questions) -> list[Factor]:
 
 
 def _crowding(records: Records, asked: Questions, metres: int) -> Factor:
-    everyone = neighbour_counts(records.venues, metres)
+    everyone = records.of_venues(neighbour_counts, metres)
     counts, usual = everyone.to_numpy()[asked.venue], everyone.dropna().quantile(0.5, "nearest")
     crowding = np.nan_to_num(np.log1p(counts) - np.log1p(usual))
 
@@ -33,9 +33,9 @@ def _crowding(records: Records, asked: Questions, metres: int) -> Factor:
 
 def day_factor(history: History) -> Factor:
     """Season, weekday and the last weeks' failures city-wide. They move all venues alike."""
-    days, routine_days = history.asked.day, history.results.day.to_numpy()[history.is_routine]
+    days, routine_days = history.asked.day, history.routine.day.to_numpy()
     city = Timeline(np.zeros_like(routine_days), routine_days, np.zeros_like(days), days)
-    lately = shrunk(city.sums(history.values[history.is_routine, :2], CITY_MEMORY), imagined=100)
+    lately = shrunk(city.sums(history.routine_values[:, :2], CITY_MEMORY), imagined=100)
     angle = 2 * np.pi * days / YEAR
     inputs = np.column_stack([np.sin(angle), np.cos(angle), lately, np.eye(7)[days % 7]])
     return Factor("day", inputs, floor=-np.inf)

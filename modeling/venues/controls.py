@@ -3,8 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from modeling.venues.data import POSITION
-from modeling.venues.globe import metres_between
+from modeling.venues.globe import POSITION, metres_between
 
 # What a difference is worth in kilometres of distance. One that is unknown costs half.
 KILOMETRES = {"permit_type": 3, "cuisine": 2, "risk_category": 1}

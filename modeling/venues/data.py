@@ -1,14 +1,21 @@
 """The tidy frames that callers hand over, and the uniform shape in which the models read them."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
+from modeling.venues.complaints import link_complaints
+from modeling.venues.globe import POSITION
+
 ROUTINE = "routine"
 TRAITS = ["name", "address", "city", "postal_code", "cuisine", "permit_type", "risk_category"]
-POSITION = ["latitude", "longitude"]
 FINDINGS = ["failed", "score", "critical_violations", "other_violations"]
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -23,54 +30,36 @@ class VenueData:
     complaints: pd.DataFrame
     patrons: pd.DataFrame = field(default_factory=pd.DataFrame)
 
+    @cached_property
+    def records(self) -> "Records":
+        inspected = self.inspections.reindex(columns=["venue_id"]).venue_id
+        venues = _venues(self.venues, inspected)
+        ids = pd.Index(venues.venue_id)
+        visits = _visits(self.inspections, ids)
+        complaints = link_complaints(_complaints(self.complaints), venues, visits)
+        return Records(venues, visits, complaints, _patrons(self.patrons, ids))
+
 
 @dataclass(frozen=True)
 class Records:
     """The same data with every column present, venues as row numbers and dates as day numbers.
 
     `venues` begins with the listed ones, in order; those known only from an inspection follow.
-    `visits` are all inspections, oldest first.
+    `visits` are all inspections, oldest first. `complaints` and `patrons` have a row for each
+    report (`place`) and each `venue` that has a `share` in it.
     """
 
     venues: pd.DataFrame
     visits: pd.DataFrame
     complaints: pd.DataFrame
     patrons: pd.DataFrame
+    derived: dict[Hashable, Any] = field(default_factory=dict)  # shared with every `before`
 
-    @classmethod
-    def of(cls, data: VenueData) -> "Records":
-        inspections = data.inspections.reindex(
-            columns=["inspection_id", "venue_id", "date", "kind", "grade", *FINDINGS]
-        )
-        if "major_violations" in data.inspections:  # few cities count them apart
-            lesser = data.inspections.filter(["major_violations", "other_violations"])
-            inspections["other_violations"] = lesser.astype(float).sum(axis=1, min_count=1)
-        listed = data.venues.reindex(columns=["venue_id", "status", *TRAITS, *POSITION])
-        listed = listed.drop_duplicates("venue_id").set_index("venue_id")
-        ids = listed.index.append(pd.Index(inspections.venue_id.unique())).unique()
-        venues = listed.reindex(ids).reset_index(drop=True)
-        visits = (
-            inspections[FINDINGS]
-            .astype(float)
-            .assign(
-                inspection_id=inspections.inspection_id,
-                venue=ids.get_indexer(inspections.venue_id),
-                day=_day_numbers(inspections.date),
-                kind=_text(inspections.kind).replace("", ROUTINE),
-                grade=_text(inspections.grade),
-            )
-        )
-        return cls(
-            _positions(venues).assign(
-                venue_id=ids,
-                closed=venues.status == "closed",
-                **{name: _text(venues[name]) for name in TRAITS},
-            ),
-            # Of two visits on one day the worse counts as the later, whatever the file's order.
-            visits.sort_values(["day", *FINDINGS], ignore_index=True),
-            _complaints(data.complaints),
-            _patrons(data.patrons, ids),
-        )
+    def of_venues(self, derive: Callable[..., T], *arguments: Hashable) -> T:
+        """derive(venues, *arguments), worked out once however often a backtest refits."""
+        if (key := (derive, *arguments)) not in self.derived:
+            self.derived[key] = derive(self.venues, *arguments)
+        return self.derived[key]
 
     def before(self, day: int) -> "Records":
         return replace(
@@ -80,7 +69,7 @@ class Records:
             patrons=self.patrons[self.patrons.day < day],
         )
 
-    @property
+    @cached_property
     def results(self) -> pd.DataFrame:
         """The visits that ended in a pass or a failure."""
         return self.visits[self.visits.failed.notna()]
@@ -102,6 +91,33 @@ class Questions:
     def routine(cls, venues: int, day: int) -> "Questions":
         """A routine inspection of each of the first so many venues."""
         return cls(np.arange(venues), np.full(venues, day), np.full(venues, ROUTINE))
+
+
+def _venues(tidy: pd.DataFrame, inspected: pd.Series) -> pd.DataFrame:
+    listed = tidy.reindex(columns=["venue_id", "status", *TRAITS, *POSITION])
+    listed = listed.drop_duplicates("venue_id").set_index("venue_id")
+    ids = listed.index.append(pd.Index(inspected.unique())).unique()
+    rows = listed.reindex(ids).reset_index(drop=True)
+    return _positions(rows).assign(
+        venue_id=ids, closed=rows.status == "closed", **{name: _text(rows[name]) for name in TRAITS}
+    )
+
+
+def _visits(tidy: pd.DataFrame, ids: pd.Index) -> pd.DataFrame:
+    rows = tidy.reindex(columns=["inspection_id", "venue_id", "date", "kind", "grade", *FINDINGS])
+    if "major_violations" in tidy:  # few cities count them apart
+        lesser = tidy.filter(["major_violations", "other_violations"])
+        rows["other_violations"] = lesser.astype(float).sum(axis=1, min_count=1)
+    findings = rows[FINDINGS].astype(float)
+    visits = findings.assign(
+        inspection_id=rows.inspection_id,
+        venue=ids.get_indexer(rows.venue_id),
+        day=_day_numbers(rows.date),
+        kind=_text(rows.kind).replace("", ROUTINE),
+        grade=_text(rows.grade),
+    )
+    # Of two visits on one day the worse counts as the later, whatever the file's order.
+    return visits.sort_values(["day", *FINDINGS], ignore_index=True)
 
 
 def _complaints(tidy: pd.DataFrame) -> pd.DataFrame:

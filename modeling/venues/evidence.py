@@ -8,13 +8,12 @@ from scipy.sparse import csr_array
 
 from modeling.venues.data import Questions, Records
 from modeling.venues.factors import Factor, Story, counted
-from modeling.venues.matching import NEAR_METRES, match
+from modeling.venues.matching import NEAR_METRES
 from modeling.venues.timeline import Timeline
 
 NEARBY_HALF_LIVES = (30, 365)
 HALF_LIFE = 14  # of a report that points at the venue itself
 PERIODS = {14: "14 days", 30: "30 days", 90: "90 days", 365: "year", 1095: "3 years"}
-LONG_CLOSED_DAYS = 365
 SICKER = 2  # how many times as many patrons a failing kitchen is taken to make ill
 # The priors let a department's first reports count before any model has seen their like.
 NEARBY_WEIGHT = {"prior": 0.3, "floor": 0.05}
@@ -22,9 +21,8 @@ DIRECT_WEIGHT = {"prior": 1.0, "floor": 0.3}
 
 
 def evidence_factors(records: Records, asked: Questions) -> list[Factor]:
-    links = link_complaints(records)
     # A party ate together, so it says more than one person, but less than so many strangers.
-    links["credit"] = links.share * (1 + np.log(links.people))
+    links = records.complaints.assign(credit=lambda rows: rows.share * (1 + np.log(rows.people)))
     named, nearby = links[links.named], links[~links.named]
     patrons = records.patrons.assign(chance=lambda rows: rows.share * rows.expected)
     sick, by_chance = _sums(patrons, ["share", "chance"], asked, HALF_LIFE).T
@@ -61,28 +59,6 @@ def evidence_factors(records: Records, asked: Questions) -> list[Factor]:
             **DIRECT_WEIGHT,
         ),
     ]
-
-
-def link_complaints(records: Records) -> pd.DataFrame:
-    """A row for each complaint (`place`) and `venue` that it may be about, with its `share`.
-
-    Also its `day`, the `people` ill, whether it `named` the venue, and whether the match is `sure`.
-    A complaint that is known to be about several venues has a row for each in the records.
-    """
-    complaints, visits = records.complaints, records.visits
-    links = match(complaints, records.venues)
-    links = links.join(complaints[["number", "day", "people"]], on="place")
-    venue, day = links.venue.to_numpy(), links.day.to_numpy()
-    seen = Timeline(visits.venue.to_numpy(), visits.day.to_numpy(), venue, day)
-    last_seen = seen.latest(visits[["day"]].to_numpy())[:, 0]
-    gone = records.venues.closed.to_numpy()[venue] & (last_seen < day - LONG_CLOSED_DAYS)
-    by_id = complaints.venue_id[links.place].to_numpy() == records.venues.venue_id.to_numpy()[venue]
-    links = links[~gone | by_id]
-    links = links.assign(
-        sure=links.placed & ~links.place.duplicated(keep=False), place=links.number
-    )
-    share = 1 / links.groupby("place").venue.transform("size")
-    return links.assign(share=share).sort_values(["place", "venue"])
 
 
 def _sums(rows: pd.DataFrame, columns: list[str], asked: Questions, half_life: int) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+POSITION = ["latitude", "longitude"]
 EARTH_RADIUS_METRES = 6_371_000
 
 

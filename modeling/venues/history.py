@@ -29,15 +29,22 @@ class History:
         self.results = records.results
         self.values = np.column_stack([np.ones(len(self.results)), measures.of(self.results)])
         self.is_routine = (self.results.kind == ROUTINE).to_numpy()
+        self.routine = self.results.loc[self.is_routine, ["venue", "day", "failed"]]
+        self.routine_values = self.values[self.is_routine]
         self._routine = self._timeline(self.is_routine)
-        self.routine_sums = self._routine.sums(self.values[self.is_routine], MEMORY)
+        self.routine_sums = self._routine.sums(self.routine_values, MEMORY)
+
+    def unfamiliarity(self) -> np.ndarray:
+        """(question, 1): 1 for a new venue, and less with each full routine result of its own."""
+        full = self.measures.are_full(self.results)[self.is_routine, None]
+        return 1 / (1 + self._routine.sums(full.astype(float), MEMORY))
 
     def factors(self) -> Iterator[Factor]:
         follow_ups = self._timeline(~self.is_routine)
         latest = self._timeline(slice(None)).latest(self.values)
         views = [
             shrunk(self.routine_sums, 0.7),
-            shrunk(self._routine.sums(self.values[self.is_routine], LONG_MEMORY), 3),
+            shrunk(self._routine.sums(self.routine_values, LONG_MEMORY), 3),
             shrunk(follow_ups.sums(self.values[~self.is_routine], MEMORY), 0.7),
             shrunk(follow_ups.sums(self.values[~self.is_routine], LONG_MEMORY), 3),
             latest[:, 1:],

@@ -3,8 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from modeling.venues.data import POSITION
-from modeling.venues.globe import metres_between
+from modeling.venues.globe import POSITION, metres_between
 from modeling.venues.names import names_agree, plain_address, plain_name, town_agrees
 from modeling.venues.nearby import nearest_metres, pairs_within
 

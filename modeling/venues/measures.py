@@ -54,8 +54,30 @@ class Measures:
 
     def of(self, results: pd.DataFrame) -> np.ndarray:
         """(result, measure) in standard deviations from its kind's mean."""
-        values = self._standardised(results).to_numpy()
-        return np.where(np.isnan(values), self.unrecorded[results.failed.to_numpy(int)], values)
+        values = self._standardised(results)
+        return np.where(values.isna(), self._assumed(values, results), values)
+
+    def are_full(self, results: pd.DataFrame) -> np.ndarray:
+        """False for a bare verdict, where the city's results usually have a score or counts."""
+        details = [name for name in FINDINGS[1:] if self.spread[MEASURES.index(name)] > 0]
+        return results[details or ["failed"]].notna().any(axis=1).to_numpy()
+
+    def _assumed(self, values: pd.DataFrame, results: pd.DataFrame) -> np.ndarray:
+        """Where a result is silent: what is typical of a pass, or of a failure.
+
+        But a pass is taken as no worse than the venue's record so far, and a failure as no better.
+        Or a bare pass would count against a spotless kitchen.
+        """
+        failed = results.failed.to_numpy(int)
+        assumed = self.unrecorded[failed]
+        for column, name in enumerate(values.columns):
+            finding = values[name]
+            if name != "grade" and 0 < finding.count() < len(finding):
+                total = finding.fillna(0).groupby(results.venue).cumsum()
+                mean = total / finding.notna().groupby(results.venue).cumsum()
+                known = [assumed[:, column], finding.groupby(results.venue).ffill(), mean]
+                assumed[:, column] = np.where(failed, np.fmax.reduce(known), np.fmin.reduce(known))
+        return assumed
 
     def _standardised(self, results: pd.DataFrame) -> pd.DataFrame:
         usual = self.usual[(results.kind == ROUTINE).to_numpy(dtype=int)]

@@ -3,6 +3,9 @@
 import re
 import unicodedata
 from difflib import SequenceMatcher
+from functools import lru_cache
+
+import pandas as pd
 
 FILLERS = {"the", "and", "inc", "llc", "corp", "co", "ltd", "restaurant"}
 # Words that many names have, so that sharing them alone means nothing.
@@ -30,6 +33,7 @@ SHORT_FORMS = {
 UNIT = re.compile(r"\s(#|(suite|ste|unit|apt|floor|fl|space|spc|stall|bldg)\b).*", re.IGNORECASE)
 ORDINAL = re.compile(r"(?<=\d)(st|nd|rd|th)$")
 ALIKE = 0.85
+REMEMBERED = 4096  # most reports name no venue, or a chain
 
 
 def folded(text: str) -> str:
@@ -42,6 +46,7 @@ def words(text: str) -> list[str]:
     return re.findall(r"\w+", folded(text))
 
 
+@lru_cache(REMEMBERED)
 def plain_name(name: str) -> str:
     return " ".join(word for word in words(re.sub(r"#\s*\d+", "", name)) if word not in FILLERS)
 
@@ -73,3 +78,8 @@ def stop_of(venue_id: str, address: str, postal_code: str, city: str) -> str:
     if street := plain_address(address):
         return f"{street}, {postal_code.partition('-')[0] or folded(city)}"
     return venue_id
+
+
+def stops_of(venues: pd.DataFrame) -> list[str]:
+    where = (venues[name].tolist() for name in ("venue_id", "address", "postal_code", "city"))
+    return list(map(stop_of, *where))

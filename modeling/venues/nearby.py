@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
 
-from modeling.venues.data import POSITION
-from modeling.venues.globe import in_space
+from modeling.venues.globe import POSITION, in_space
 
 
 def pairs_within(places: pd.DataFrame, venues: pd.DataFrame, metres: float) -> pd.DataFrame:

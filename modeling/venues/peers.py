@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from modeling.venues.factors import Factor, Story, counted
 from modeling.venues.history import MEMORY, History, shrunk
@@ -26,18 +27,17 @@ GROUPS = {
 # Inspectors tend to work one district for weeks. A postal code's last few weeks, or its mix of
 # violations, would mostly tell who is inspecting there, so only its long-run failure rate is read.
 FAILURES_ONLY = {"postal_code"}
-COLUMNS = 1 + len(PLAIN_MEASURES)
 WORD = re.compile(r"[^\W\d_]+")
 APOSTROPHES = re.compile("['’.]")
 
 
 def peer_factors(history: History) -> Iterator[Factor]:
     # Peers say most about the venues that have little history of their own.
-    unfamiliarity = 1 / (1 + history.routine_sums[:, :1])
-    for name, labels in _labels(history.records.venues).items():
+    unfamiliarity = history.unfamiliarity()
+    for name, labels in history.records.of_venues(_labels).items():
         subject, imagined = GROUPS[name]
-        group = PeerGroup(history, labels[labels != ""], imagined)
-        record = group.record()[:, :1] if name in FAILURES_ONLY else group.record()
+        group = PeerGroup(history, labels, imagined)
+        record = group.record(1 if name in FAILURES_ONLY else len(PLAIN_MEASURES))
         inputs = np.column_stack([record, record * unfamiliarity])
         yield Factor(name, inputs, partial(group.story, subject), floor=-np.inf)
 
@@ -60,37 +60,46 @@ def _labels(venues: pd.DataFrame) -> dict[str, pd.Series]:
         "local_cuisine": ("“" + venues.cuisine + "” in " + venues.city)[local],
         "building": (venues.address.str.upper() + " " + venues.postal_code)[venues.address != ""],
     }
-    return {name: derived[name] if name in derived else venues[name] for name in GROUPS}
+    labels = {name: derived[name] if name in derived else venues[name] for name in GROUPS}
+    return {name: each[each != ""].astype("category") for name, each in labels.items()}
 
 
 class PeerGroup:
     def __init__(self, history: History, labels: pd.Series, imagined: float) -> None:
-        self.history, self.imagined = history, imagined
-        keys, self.names = pd.factorize(labels)
-        members = pd.DataFrame({"venue": labels.index.to_numpy(dtype=int), "key": keys})
-        self.routine = history.results.loc[history.is_routine, ["venue", "day", "failed"]]
-        # One row for each label of each routine result, and of each question.
-        self.events = self.routine.assign(row=np.flatnonzero(history.is_routine)).merge(members)
-        questions = pd.DataFrame({"venue": history.asked.venue, "day": history.asked.day})
-        self.asked = questions.reset_index(names="row").merge(members)
+        self.history, self.imagined, self.names = history, imagined, labels.cat.categories
+        cells = (labels.index.to_numpy(int), labels.cat.codes.to_numpy(int))
+        shape = (len(history.records.venues), len(self.names))
+        self.members = csr_array((np.ones(len(labels)), cells), shape=shape)
+        self.events = self._by_label(history.routine)
+        self.asked = self._by_label(
+            pd.DataFrame({"venue": history.asked.venue, "day": history.asked.day})
+        )
 
-    def record(self) -> np.ndarray:
+    def _by_label(self, visits: pd.DataFrame) -> pd.DataFrame:
+        """Each `row` of the visits, once for each label (`key`) that its venue has."""
+        row, key = self.members[visits.venue.to_numpy()].nonzero()
+        repeated = {name: column.to_numpy()[row] for name, column in visits.items()}
+        return pd.DataFrame(repeated | {"row": row, "key": key.astype(int)}, copy=False)
+
+    def record(self, measures: int) -> np.ndarray:
         """(question, measure): how the other venues with its labels have fared."""
-        events, asked = self.events, self.asked
+        events, asked, history = self.events, self.asked, self.history
         timeline = Timeline(
             *events[["key", "day"]].to_numpy().T, *asked[["key", "day"]].to_numpy().T
         )
-        sums = timeline.sums(self.history.values[events.row, :COLUMNS], MEMORY)
-        means = shrunk(sums - self.history.routine_sums[asked.row, :COLUMNS], self.imagined)
-        by_question = pd.DataFrame(means).groupby(asked.row)
-        combined = by_question.sum().div(np.sqrt(by_question.size()), axis=0)
-        return combined.reindex(range(len(self.history.asked.venue)), fill_value=0).to_numpy()
+        everyones = timeline.sums(history.routine_values[events.row, : 1 + measures], MEMORY)
+        means = shrunk(everyones - history.routine_sums[asked.row, : 1 + measures], self.imagined)
+        # Several labels say more than one, but less than so many independent ones would.
+        labels = np.bincount(asked.row, minlength=len(history.asked.venue))
+        totals = [np.bincount(asked.row, column, len(labels)) for column in means.T]
+        return np.column_stack(totals) / np.sqrt(labels.clip(min=1))[:, None]
 
     def story(self, subject: str) -> Story:
         """Told through the venue's most telling label."""
-        asked, usual = self.asked, self.routine.failed.mean()
+        asked, routine = self.asked, self.history.routine
+        usual = routine.failed.mean()
         everyone = self.events.groupby("key").failed.agg(["sum", "count"])
-        own = self.routine.groupby("venue").failed.agg(["sum", "count"])
+        own = routine.groupby("venue").failed.agg(["sum", "count"])
         failures, count = (
             everyone.reindex(asked.key, fill_value=0).to_numpy()
             - own.reindex(asked.venue, fill_value=0).to_numpy()

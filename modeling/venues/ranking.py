@@ -26,7 +26,7 @@ def fit(
 ) -> Estimator:
     """Learn from everything dated up to and including `until`."""
     progress(0, "Learning from past inspections")
-    estimator = train(Records.of(data).before(day_number(until) + 1), settings)
+    estimator = train(data.records.before(day_number(until) + 1), settings)
     progress(1, "Learnt from past inspections")
     return estimator
 
@@ -47,7 +47,7 @@ def rank(estimator: Estimator, data: VenueData, as_of: pd.Timestamp) -> pd.DataF
     if data.venues.empty:
         return pd.DataFrame(columns=["venue_id", "risk", "reasons"])
     tomorrow, listed = day_number(as_of) + 1, data.venues.venue_id.nunique()
-    records = Records.of(data).before(tomorrow)
+    records = data.records.before(tomorrow)
     with threadpool_limits(1):
         risks, reasons = estimator.explain(records, Questions.routine(listed, tomorrow))
     # Rounded, so that venues with the same evidence tie exactly.

@@ -7,7 +7,6 @@ import pandas as pd
 from scipy.special import expit
 
 from modeling.venues.data import ROUTINE, Questions, Records
-from modeling.venues.evidence import link_complaints
 from modeling.venues.factors import counted
 from modeling.venues.logistic import fit_logistic
 from modeling.venues.timeline import Timeline
@@ -50,7 +49,7 @@ def fit(records: Records) -> SickPatrons:
 
 
 def _count(records: Records, asked: Questions) -> np.ndarray:
-    reports = pd.concat([records.patrons.assign(people=1.0), link_complaints(records)])
+    reports = pd.concat([records.patrons.assign(people=1.0), records.complaints])
     venue, day, people = reports.venue.to_numpy(), reports.day.to_numpy(), reports[["people"]]
     until_now, until_then = (
         Timeline(venue, day, asked.venue, asked.day - back).sums(people.to_numpy(float))[:, 0]

@@ -9,6 +9,7 @@ from sklearn.metrics import roc_auc_score
 
 from modeling.venues.backtest import backtest, scores
 from modeling.venues.catalog import BASELINE, MODELS, Settings
+from modeling.venues.data import VenueData
 from modeling.venues.ranking import fit, rank
 
 START, CUT, END = pd.to_datetime(["2026-01-05", "2026-02-11", "2026-03-01"])
@@ -73,7 +74,7 @@ def test_the_backtest_gives_the_risk_that_the_ranking_showed_the_night_before(ci
 def test_blend_beats_the_baseline_and_is_calibrated(city, today):
     year = today - pd.Timedelta(days=365), today
     answers = {model: backtest(city, Settings(model), *year) for model in ("blend", BASELINE)}
-    blend, baseline = (scores(rows, city.inspections) for rows in answers.values())
+    blend, baseline = (scores(rows, city) for rows in answers.values())
     assert blend["auc"] > baseline["auc"] + 0.02
     assert blend["brier"] < baseline["brier"]
     rows = answers["blend"].merge(city.inspections)
@@ -85,7 +86,7 @@ def scored(risk, failed, kind="routine"):
     """One inspection a day."""
     rows = pd.DataFrame({"risk": risk, "failed": failed, "kind": kind, "venue_id": "a"})
     rows = rows.assign(inspection_id=rows.index, date=pd.date_range(START, periods=len(rows)))
-    return scores(rows[["inspection_id", "risk"]], rows)
+    return scores(rows[["inspection_id", "risk"]], VenueData(pd.DataFrame(), rows, pd.DataFrame()))
 
 
 def test_a_worked_case():

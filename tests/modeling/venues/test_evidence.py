@@ -1,8 +1,8 @@
 import numpy as np
 import pandas as pd
 
-from modeling.venues.data import Questions, Records, VenueData, day_number
-from modeling.venues.evidence import evidence_factors, link_complaints
+from modeling.venues.data import Questions, VenueData, day_number
+from modeling.venues.evidence import evidence_factors
 from modeling.venues.sick_patrons import SickPatrons
 
 METRE = 1 / 111_195  # in degrees of latitude
@@ -15,13 +15,11 @@ def north(*metres):
 
 def records(venues, complaints, received_at="2026-06-09 23:59"):
     columns = ["latitude", "longitude"]
-    return Records.of(
-        VenueData(
-            pd.DataFrame(venues, columns=columns).reset_index(names="venue_id"),
-            pd.DataFrame(),
-            pd.DataFrame(complaints, columns=columns).assign(received_at=received_at),
-        )
-    )
+    return VenueData(
+        pd.DataFrame(venues, columns=columns).reset_index(names="venue_id"),
+        pd.DataFrame(),
+        pd.DataFrame(complaints, columns=columns).assign(received_at=received_at),
+    ).records
 
 
 def complaint_factor(records, asked):
@@ -29,7 +27,7 @@ def complaint_factor(records, asked):
 
 
 def test_credit_is_shared_among_the_venues_within_50_metres():
-    links = link_complaints(records(north(0, 49, 51), north(0, 100)))
+    links = records(north(0, 49, 51), north(0, 100)).complaints
     assert sorted(links[["place", "venue", "share"]].to_numpy().tolist()) == [
         [0, 0, 0.5],
         [0, 1, 0.5],
@@ -39,7 +37,7 @@ def test_credit_is_shared_among_the_venues_within_50_metres():
 
 def test_unknown_positions_are_near_nothing():
     unknown = [(0, 0), (np.nan, np.nan), (40, np.nan)]
-    links = link_complaints(records([*unknown, *north(0)], [*unknown, *north(5)]))
+    links = records([*unknown, *north(0)], [*unknown, *north(5)]).complaints
     assert links[["place", "venue", "share"]].to_numpy().tolist() == [[3, 3, 1.0]]
 
 
@@ -62,7 +60,7 @@ def test_the_reason_counts_complaints_and_the_venues_that_share_them():
 
 def with_patrons(**columns):
     venues = pd.DataFrame({"venue_id": ["quiet", "busy", "none"]})
-    return Records.of(VenueData(venues, pd.DataFrame(), pd.DataFrame(), pd.DataFrame(columns)))
+    return VenueData(venues, pd.DataFrame(), pd.DataFrame(), pd.DataFrame(columns)).records
 
 
 def test_the_same_sick_patrons_say_less_of_a_busy_venue():
@@ -100,5 +98,5 @@ def test_a_venue_that_closed_long_ago_takes_no_share():
     )
     seen = pd.DataFrame({"venue_id": ["gone", "just closed"], "date": ["2020-01-01", "2026-05-01"]})
     complaint = venues[["latitude", "longitude"]][:1].assign(received_at="2026-06-01")
-    links = link_complaints(Records.of(VenueData(venues, seen, complaint)))
+    links = VenueData(venues, seen, complaint).records.complaints
     assert links[["venue", "share"]].to_numpy().tolist() == [[0, 0.5], [2, 0.5]]

@@ -73,16 +73,25 @@ def test_new_venues_are_ranked_and_their_ties_go_by_id(blend, city, today):
     assert re.fullmatch(r"No inspection on record; new venues fail \d\d% of the time", reason)
 
 
-def test_todays_visit_moves_the_risk_and_tomorrows_does_not(blend, city, today, ranking):
-    venue = ranking.index[len(ranking) // 3]
+@pytest.fixture
+def risk_after(blend, city, today):
+    def risk_after(venue, date=today, **found):
+        visit = {"venue_id": venue, "date": date, "kind": "routine", **found}
+        return rank(blend, adding(city, "inspections", visit), today).set_index("venue_id").risk
 
-    def risk_after(date, failed):
-        visit = {"venue_id": venue, "date": date, "kind": "routine", "failed": failed}
-        visited = adding(city, "inspections", visit)
-        return rank(blend, visited, today).set_index("venue_id").risk[venue]
+    return risk_after
 
-    assert risk_after(today, 0) < ranking.risk[venue] < risk_after(today, 1)
-    assert risk_after(today + pd.Timedelta(days=1), 1) == ranking.risk[venue]
+
+@pytest.mark.parametrize("share", [0, 0.5, 0.9, 1])
+def test_a_bare_pass_lowers_the_risk_and_a_bare_failure_raises_it(risk_after, ranking, share):
+    venue = ranking.index[round(share * (len(ranking) - 1))]
+    passed, failed = (risk_after(venue, failed=verdict)[venue] for verdict in (0, 1))
+    assert passed < ranking.risk[venue] < failed
+
+
+def test_tomorrows_visit_moves_no_risk(risk_after, ranking, today):
+    risks = risk_after(ranking.index[0], today + pd.Timedelta(days=1), failed=1)
+    assert risks.equals(ranking.risk)
 
 
 def test_a_departments_first_complaint_counts_in_blend_but_not_in_history(city, today):
@@ -110,7 +119,12 @@ def test_scores_where_higher_is_better_give_the_same_risks(city, today, ranking)
 
 
 def test_the_order_of_the_rows_does_not_matter(blend, city, today, ranking):
-    shuffled = VenueData(*(frame.sample(frac=1, random_state=0) for frame in vars(city).values()))
+    shuffled = VenueData(
+        *(
+            rows.sample(frac=1, random_state=0)
+            for rows in (city.venues, city.inspections, city.complaints)
+        )
+    )
     pd.testing.assert_frame_equal(rank(blend, shuffled, today).set_index("venue_id"), ranking)
 
 
