@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from inspections.fieldwork import dispatching
-from inspections.models import Dispatch, Listing, Venue
+from inspections.models import Dispatch, Listing, Rank, Venue
 from modeling import runs
 from surveillance.accounts.models import User, audit
 
@@ -33,6 +33,7 @@ def set_closed(venue: Venue, *, closed: bool, by: User) -> None:
     """Only active venues are ranked, and nobody stays dispatched to a closed one."""
     if closed:
         venue.closed_on = timezone.localdate()
+        Rank.drop(Venue.stored.filter(pk=venue.pk))
         for visit in Dispatch.objects.open().filter(venue=venue):
             dispatching.cancel(visit, reason="The venue has closed.", by=by)
     else:

@@ -10,20 +10,17 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django_filters import rest_framework as filters
 
 from inspections import stores
-from inspections.models import Dispatch, District, Rank, Venue, active
+from inspections.models import Dispatch, District, Rank, Venue
 from modeling import frames
 from modeling.venues.names import folded
-from surveillance.sources.models import Import
 
 MOST_WORDS = 8
 SOON = timedelta(days=30)
-SPREAD_OVER = {"district": "district", "area": "venue__city", "cuisine": "venue__cuisine"}
+SPREAD_OVER = {"district": "district", "area": "city", "cuisine": "cuisine"}
 
 
 def ranked() -> QuerySet:
-    """A venue that closes, or whose import is undone, drops out before the next ranking run."""
-    listed = Rank.objects.exclude(venue__batch__in=Import.unpublished())
-    return listed.filter(active("venue")).select_related("venue")
+    return Rank.objects.select_related("venue")
 
 
 def values_of(field: str) -> list[str]:
@@ -65,8 +62,8 @@ class RankFilter(filters.FilterSet):
         widget=forms.SearchInput({"placeholder": "Name, address, postal code or id"}),
     )
     district = filters.CharFilter(label="District")
-    city = filters.CharFilter("venue__city", label="Area")
-    cuisine = filters.CharFilter("venue__cuisine", label="Cuisine")
+    city = filters.CharFilter(label="Area")
+    cuisine = filters.CharFilter(label="Cuisine")
     due = filters.ChoiceFilter(
         label="Routine visit",
         method="with_visit_due",
@@ -118,20 +115,23 @@ def markers(ranks: QuerySet) -> QuerySet:
 
 
 def export(ranks: QuerySet) -> Iterator[pd.DataFrame]:
-    details = ["name", "address", "city", "postal_code", "latitude", "longitude", "cuisine"]
+    details = ["name", "address", "postal_code", "latitude", "longitude"]
     rows = ranks.annotate(rank=F("position"), **{name: F(f"venue__{name}") for name in details})
-    columns = ["rank", "venue_id", *details, "district", "risk", "last_inspected", "required_by"]
-    for part in frames.select_in_parts(rows, [*columns, "reasons"]):
+    columns = [
+        *("rank", "venue_id", "name", "address", "city", "postal_code", "latitude", "longitude"),
+        *("cuisine", "district", "risk", "last_inspected", "required_by", "reasons"),
+    ]
+    for part in frames.select_in_parts(rows, columns):
         yield part.assign(risk=part.risk.round(4), reasons=part.reasons.str.replace("\n", " | "))
 
 
 def spread(over: str, top: int) -> pd.DataFrame:
     """How the top of the list falls among districts, areas or cuisines, beside all venues."""
     counts = {
-        "venues": Count("pk"),
-        "in_top": Count("pk", filter=Q(position__lte=top)),
+        "venues": Count("position"),  # not pk, so that an index holds all that is read
+        "in_top": Count("position", filter=Q(position__lte=top)),
         "inspected": Count("last_failed"),
-        "failed": Count("pk", filter=Q(last_failed=True)),
+        "failed": Count("position", filter=Q(last_failed=True)),
     }
     groups = ranked().order_by().values(name=F(SPREAD_OVER[over])).annotate(**counts)
     rows = frames.select(groups, ["name", *counts]).replace({"name": {"": "Not given"}})

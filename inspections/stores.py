@@ -6,7 +6,7 @@ import pandas as pd
 from django.db.models import Q
 from django.utils import timezone
 
-from inspections.models import Complaint, Dispatch, Inspection, Listing, Venue
+from inspections.models import Complaint, Dispatch, Inspection, Listing, Rank, Venue
 from inspections.readers import lives
 from modeling import frames
 from surveillance import clock
@@ -52,6 +52,7 @@ def keep_edits(venues: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:
 class VenueStore(RecordStore):
     def restore(self, batch: Import) -> None:
         """What staff have changed since the import stays."""
+        Rank.drop(Venue.stored.filter(batch=batch))
         super().restore(batch)
         for venue_id, edits in staff_edits().items():
             Venue.stored.filter(pk=venue_id).update(**edits)

@@ -1,12 +1,14 @@
+from datetime import date
 from typing import Any
 
 import pandas as pd
 from django.db import transaction
+from django.db.models import Q
 
 from inspections import stores
-from inspections.evidence import complaints, patrons
+from inspections.evidence import complaints, gathering, patrons
 from inspections.fieldwork import results, team
-from inspections.models import Credit, IssuedRanking, Listing, Policy, Rank, Venue
+from inspections.models import Credit, IssuedRanking, Listing, Policy, Rank, Venue, active
 from modeling import frames
 from modeling.errors import CannotFit, NoData
 from modeling.models import Run
@@ -16,6 +18,7 @@ from modeling.venues import catalog, matching, names
 from modeling.venues.backtest import backtest, discoveries, scores
 from modeling.venues.data import ROUTINE, VenueData
 from modeling.venues.ranking import fit, rank
+from surveillance.sources.models import Import
 
 REPLAY = pd.Timedelta(days=183)
 
@@ -25,12 +28,10 @@ class VenueTrainer(Trainer):
         self.as_of, self.choices = stores.present(), choices
         self.today = pd.Timestamp(self.as_of)
         self.replays: dict[str, pd.DataFrame] = {}
-        complaints.open_cases(self.as_of)
-        results.merge_with_official()
+        catch_up(self.as_of)
         venues, self.inspections = stores.VENUES.frame(), stores.INSPECTIONS.frame()
         if venues.empty:
             raise NoData("There are no venues yet. Load a venues file on the Data page.")
-        patrons.gather()
         self.data = VenueData(
             venues,
             # Beside historical data, visits recorded on the site count as the latest thing known.
@@ -49,19 +50,20 @@ class VenueTrainer(Trainer):
         return risks
 
     def score(self, replay: pd.DataFrame) -> Scores:
-        return scores(replay, self.data.inspections)
+        return scores(replay, self.data)
 
     def fit(self, settings: Settings, progress: Progress) -> Any:
         return fit(self.data, catalog.Settings(**settings), self.today, progress)
 
     def describe(self, estimator: Any, settings: Settings, progress: Progress) -> dict[str, Any]:
-        found = discoveries(self.replays[settings["model"]], self.data.inspections)
+        found = discoveries(self.replays[settings["model"]], self.data)
         return {"discoveries": found.astype({"date": "str"}).to_dict("list")}
 
     def publish(self, estimator: Any, replay: pd.DataFrame, run: Run) -> None:
-        venues = self.data.venues
-        trading = venues[venues.status != Venue.Status.CLOSED]
-        ranking = rank(estimator, self.data, self.today).merge(self.particulars(trading))
+        trading = self.data.venues[self.data.venues.status != Venue.Status.CLOSED]
+        ranking = rank(estimator, self.data, self.today).merge(
+            particulars(trading, self.inspections)
+        )
         ranks = ranking.assign(
             position=range(1, len(ranking) + 1),
             reasons=["\n".join(" ".join(r.split()) for r in each) for each in ranking.reasons],
@@ -69,34 +71,52 @@ class VenueTrainer(Trainer):
         issued = IssuedRanking(run=run, risks=frames.pack(ranking[["venue_id", "risk"]]))
         with transaction.atomic():
             Rank.objects.all().delete()
-            frames.insert(Rank, ranks)
+            frames.insert(Rank, ranks.sort_values("venue_id"))  # the index fills faster in order
+            drop_departed()  # any that closed while this was worked out
             IssuedRanking.objects.filter(run__as_of=run.as_of, run__version=run.version).delete()
             issued.save()
         complaints.store_matches(self.data, self.as_of)
         flag_listings(trading)
-
-    def particulars(self, venues: pd.DataFrame) -> pd.DataFrame:
-        """What the list shows and filters by, beside the risk."""
-        visits = self.inspections.sort_values(["date", "failed"])
-        routine = visits[visits.kind.isin([ROUTINE, ""])].groupby("venue_id")
-        days = venues.risk_category.map(Policy.current().days_between_visits)
-        found_by = venues.name.str.cat(venues[["address", "postal_code", "venue_id"]], sep="\n")
-        where = (venues[column] for column in ("venue_id", "address", "postal_code", "city"))
-        return venues[["venue_id"]].assign(
-            last_inspected=visits.groupby("venue_id")["date"].max().reindex(venues.venue_id).array,
-            last_failed=routine.failed.last().reindex(venues.venue_id).array,
-            required_by=routine["date"].max().reindex(venues.venue_id).array
-            + pd.to_timedelta(days.astype(int), "D"),
-            district=team.districts_of(venues),
-            stop=list(map(names.stop_of, *where)),
-            search_text=found_by.map(names.folded),
-        )
 
     @staticmethod
     def withdraw() -> None:
         Rank.objects.all().delete()
         Credit.objects.filter(post=None).delete()
         Listing.objects.update(unmatched=False)
+
+
+def catch_up(as_of: date) -> None:
+    """What follows from new rows, before the models read them."""
+    drop_departed()
+    complaints.open_cases(as_of)
+    results.merge_with_official()
+    gathering.gather()
+
+
+def drop_departed() -> None:
+    departed = ~active() | Q(batch__in=Import.unpublished())
+    Rank.drop(Venue.stored.filter(departed))
+
+
+def particulars(venues: pd.DataFrame, inspections: pd.DataFrame) -> pd.DataFrame:
+    """What the list shows and filters by, beside the risk."""
+    visits = inspections.sort_values(["date", "failed"])
+    routine = visits[visits.kind.isin([ROUTINE, ""])].groupby("venue_id")
+    venues = venues.set_index("venue_id", drop=False)
+    days = venues.risk_category.map(Policy.current().days_between_visits).astype(int)
+    found_by = venues.name.str.cat(venues[["address", "postal_code", "venue_id"]], sep="\n")
+    return (
+        venues[["venue_id", "city", "cuisine"]]
+        .assign(
+            last_inspected=visits.groupby("venue_id")["date"].max(),
+            last_failed=routine.failed.last(),
+            required_by=routine["date"].max().reindex(venues.index) + pd.to_timedelta(days, "D"),
+            district=team.districts_of(venues),
+            stop=names.stops_of(venues),
+            search_text=found_by.map(names.folded),
+        )
+        .reset_index(drop=True)
+    )
 
 
 def flag_listings(venues: pd.DataFrame) -> None:

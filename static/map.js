@@ -1,4 +1,4 @@
-// Venues are [latitude, longitude, rank, name, id]. The map is usable without its tiles.
+// Venues are [latitude, longitude, rank, name, id].
 
 function popup(link, [, , rank, name, id]) {
   const anchor = document.createElement("a");
@@ -41,24 +41,18 @@ function offerArea(map) {
 }
 
 function drawMap(element) {
-  const { tiles, link, pins, dots, box, placing } = JSON.parse(
+  const { link, pins, dots, box, placing } = JSON.parse(
     document.getElementById(element.dataset.map).textContent,
   );
   const points = (pins.length ? pins : dots).map((venue) => venue.slice(0, 2));
   if (!points.length && !placing) return element.remove();
 
-  const map = L.map(element, { preferCanvas: true, scrollWheelZoom: false, zoomSnap: 0.5 });
+  const map = baseMap(element, { preferCanvas: true, zoomSnap: 0.5 });
   if (box?.length) map.fitBounds([[box[1], box[0]], [box[3], box[2]]], { padding: [-1, -1] });
   else if (points.length) map.fitBounds(points, { padding: [24, 24], maxZoom: 16 });
   else map.fitWorld();
   if (box) offerArea(map);
   if (placing) placePin(map);
-  map.attributionControl.setPrefix(false);
-  L.control.scale().addTo(map);
-  if (tiles) {
-    const attribution = '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a>';
-    L.tileLayer(tiles, { attribution, className: "quiet-tiles", maxZoom: 19 }).addTo(map);
-  }
 
   for (const venue of dots) {
     const style = { radius: 3, stroke: false, fillColor: "#5d6670", fillOpacity: 0.5 };

@@ -6,13 +6,14 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from django.db.models import Q
 from django.utils import timezone
 
 from inspections import stores
 from inspections.evidence.complaints import SHOWN_DAYS
 from inspections.models import Complaint, Credit, Venue
 from modeling import frames
-from modeling.venues.names import stop_of
+from modeling.venues.names import stops_of
 from surveillance.accounts.roles import Right
 from surveillance.alerts.models import Episode
 from surveillance.alerts.rules import Rule, Watch
@@ -36,13 +37,13 @@ def clusters() -> Iterator[Watch]:
     episodes = Episode.objects.filter(rule_name=CLUSTER.name, withdrawn=False).reverse()
     earlier = {episode.subject: episode for episode in episodes}
     subjects = {venue.stop: venue.pk for venue in Venue.stored.filter(pk__in=earlier)}
-    for stop, here in much_reported(since).groupby("stop"):
+    for stop, here in much_reported(as_of).groupby("stop"):
         today = present_for(here.day.max().date(), as_of)
         days = running_totals(here, today)
         credible = days.share >= np.maximum(REPORTS[0] * LEAST_SHARE, TIMES_EXPECTED * days.usual)
         levels = credible * np.searchsorted(REPORTS, days.reports, side="right")
         if levels.any():
-            venue = Venue.stored.get(pk=here.groupby("venue").share.sum().idxmax())
+            venue = Venue.stored.get(pk=here.groupby("venue_id").share.sum().idxmax())
             earlier.pop(subject := subjects.get(stop, venue.pk), None)
             yield Watch(
                 subject=subject,
@@ -57,18 +58,20 @@ def clusters() -> Iterator[Watch]:
         yield Watch(subject, episode.title, episode.url, as_of, pd.Series(), str, since=since)
 
 
-def much_reported(since: date) -> pd.DataFrame:
-    """The credits of each address that has enough of them to be worth a closer look."""
-    credits = Credit.objects.exclude(post__wrong=True).filter(day__gte=since - WINDOW)
-    place = ["venue", "venue__address", "venue__postal_code", "venue__city"]
-    rows = frames.select(credits, [*place, "post", "complaint", "day", "share", "expected"])
-    rows = rows.assign(
-        stop=list(map(stop_of, *(rows[column] for column in place))),
-        report=rows.post.fillna(rows.complaint),
-        expected=rows.expected * rows.share,
+def much_reported(as_of: date) -> pd.DataFrame:
+    """The credits of each address that ever had enough of them to be worth a closer look."""
+    credits = Credit.objects.filter(stores.lately("day", as_of, SHOWN_DAYS), ~Q(post__wrong=True))
+    rows = frames.select(credits, ["venue_id", "post", "complaint", "day", "share", "expected"])
+    places = ["venue_id", "address", "postal_code", "city"]
+    venues = frames.select(Venue.stored.filter(pk__in=credits.values("venue")), places)
+    rows = rows.merge(venues[["venue_id"]].assign(stop=stops_of(venues))).assign(
+        report=lambda rows: rows.post.fillna(rows.complaint),
+        expected=lambda rows: rows.expected * rows.share,
     )
-    rows = rows[rows.groupby("stop").report.transform("nunique") >= REPORTS[0]]
-    return rows[rows.groupby("stop").share.transform("sum") >= REPORTS[0] * LEAST_SHARE]
+    reports = rows.groupby(["stop", "day", "report"]).share.sum().reset_index().assign(reports=1)
+    totals = reports.set_index("day").groupby("stop")[["reports", "share"]].rolling(WINDOW).sum()
+    enough = (totals.reports >= REPORTS[0]) & (totals.share.round(6) >= REPORTS[0] * LEAST_SHARE)
+    return rows[rows.stop.isin(totals.index[enough].get_level_values("stop"))]
 
 
 def running_totals(credits: pd.DataFrame, today: date) -> pd.DataFrame:

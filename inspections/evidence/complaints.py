@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from modeling.venues.data import VenueData
 
 SHOWN_DAYS = 365  # how far back a venue's page lists its complaints
+OPEN = Q(due_on__isnull=False, outcome="")
 
 
 def handlers() -> QuerySet:
@@ -80,7 +81,7 @@ def answer(inspection: Inspection, *, by: User) -> None:
     its_own = Credit.objects.filter(venue=inspection.venue, sure=True, share=1).values("complaint")
     earlier = Complaint.objects.filter(pk__in=its_own, received_on__lte=inspection.date)
     outcome = Complaint.Outcome.CONFIRMED if inspection.failed else Complaint.Outcome.NOTHING_FOUND
-    for complaint in still_open(earlier):
+    for complaint in earlier.filter(OPEN):
         update(complaint, outcome=outcome.value, by=by)
 
 
@@ -105,7 +106,7 @@ def open_cases(as_of: date) -> None:
     recent = Complaint.objects.filter(stores.lately("received_on", as_of), due_on=None)
     recent.update(due_on=usual_deadline())
     # Also those that were loaded before anyone had an account.
-    still_open(Complaint.objects.filter(owner=None)).update(owner=owner)
+    Complaint.objects.filter(OPEN, owner=None).update(owner=owner)
 
 
 def counted(as_of: date) -> pd.DataFrame:
@@ -117,25 +118,17 @@ def counted(as_of: date) -> pd.DataFrame:
     rows = rows.merge(named, how="left")
     return rows.assign(
         venue_id=rows.pop("venue").fillna(rows.venue_id),
-        received_on=rows.received_at.dt.normalize(),
         received_at=stores.on_calendar(rows.received_at, as_of),
     )
 
 
 def store_matches(data: "VenueData", as_of: date) -> None:
-    from modeling.venues.data import Records, day_number
-    from modeling.venues.evidence import link_complaints
-
-    today = day_number(pd.Timestamp(as_of))
-    records = Records.of(data)
-    links = link_complaints(records)
-    links = links[links.day > today - SHOWN_DAYS]
-    ids = links.place.map(records.complaints.groupby("number").complaint_id.first())
-    received = data.complaints.groupby("complaint_id").received_on.first()
-    credits = links[["share", "sure"]].assign(
-        complaint_id=ids,
-        venue_id=links.venue.map(records.venues.venue_id),
-        day=received.reindex(ids).array,
+    """Of the last year's complaints, and of any older case that is still open."""
+    shown = stores.lately("received_on", as_of, SHOWN_DAYS) | OPEN
+    received = frames.select(Complaint.objects.filter(shown), ["complaint_id", "received_on"])
+    links = data.records.complaints.merge(received)
+    credits = links.assign(
+        venue_id=links.venue.map(data.records.venues.venue_id), day=links.received_on
     )
     with transaction.atomic():
         Credit.objects.filter(post=None).delete()
@@ -149,8 +142,13 @@ def listed() -> QuerySet:
     return newest_first.annotate(matched=is_sure | is_named).select_related("owner")
 
 
-def still_open(complaints: QuerySet) -> QuerySet:
-    return complaints.filter(due_on__isnull=False, outcome="")
+def awaiting() -> dict[str, Q]:
+    """The ways in which a complaint of `listed` can need attention."""
+    return {
+        "open": OPEN,
+        "review": OPEN & Q(matched=False),
+        "overdue": OPEN & Q(due_on__lt=timezone.localdate()),
+    }
 
 
 class ComplaintFilter(filters.FilterSet):
@@ -168,5 +166,4 @@ class ComplaintFilter(filters.FilterSet):
     )
 
     def narrow(self, complaints: QuerySet, name: str, show: str) -> QuerySet:
-        conditions = {"review": Q(matched=False), "overdue": Q(due_on__lt=timezone.localdate())}
-        return still_open(complaints).filter(conditions.get(show, Q()))
+        return complaints.filter(awaiting()[show])

@@ -3,7 +3,6 @@
 from datetime import date
 
 from django.db.models import Count, F, Max, Q, QuerySet, Sum
-from django.utils import timezone
 
 from inspections import ranking, stores
 from inspections.evidence import complaints
@@ -30,12 +29,9 @@ def reported(as_of: date) -> QuerySet:
 
 
 def to_review() -> QuerySet:
-    return complaints.still_open(complaints.listed()).filter(matched=False)
+    return complaints.listed().filter(complaints.awaiting()["review"])
 
 
 def complaints_waiting() -> dict[str, int]:
-    return complaints.still_open(complaints.listed()).aggregate(
-        open=Count("pk"),
-        review=Count("pk", filter=Q(matched=False)),
-        overdue=Count("pk", filter=Q(due_on__lt=timezone.localdate())),
-    )
+    counts = {name: Count("pk", filter=which) for name, which in complaints.awaiting().items()}
+    return complaints.listed().filter(complaints.OPEN).aggregate(**counts)

@@ -1,5 +1,5 @@
 from inspections.models.department import Absence, District, Policy
-from inspections.models.evidence import Complaint, Credit, SickPost
+from inspections.models.evidence import Complaint, Credit, Gathering, SickPost
 from inspections.models.trial import Pair, Trial
 from inspections.models.venues import Inspection, IssuedRanking, Listing, Rank, Venue, active
 from inspections.models.visits import Dispatch, DispatchQuerySet, Notice
@@ -11,6 +11,7 @@ __all__ = [
     "Dispatch",
     "DispatchQuerySet",
     "District",
+    "Gathering",
     "Inspection",
     "IssuedRanking",
     "Listing",

@@ -39,9 +39,12 @@ class Complaint(Record):
     contact = models.TextField(blank=True)
     erased = models.BooleanField(default=False, help_text="Its text and contact are gone for good.")
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
-    due_on = models.DateField(null=True, db_index=True, help_text="None if it came as history.")
+    due_on = models.DateField(null=True, help_text="None if it came as history.")
     outcome = models.CharField(max_length=15, choices=Outcome, blank=True)
     handled_at = models.DateTimeField(null=True, help_text="When staff last changed it.")
+
+    class Meta:
+        indexes = [models.Index(fields=["outcome", "due_on"])]
 
     def __str__(self) -> str:
         return f"Complaint {self.complaint_id}"
@@ -77,6 +80,15 @@ class SickPost(models.Model):
 
     def __str__(self) -> str:
         return f"A post of {self.posted_on}"
+
+
+class Gathering(models.Model):
+    """What the sick patrons were last worked out from. There is one row."""
+
+    inputs = models.CharField(max_length=64, help_text="A hash.")
+
+    def __str__(self) -> str:
+        return self.inputs
 
 
 class Credit(models.Model):

@@ -1,18 +1,16 @@
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils import timezone
 
 from modeling.models import Run
 from modeling.venues.names import stop_of
 from surveillance.sources.models import Record
 
 
-def active(venue: str = "") -> Q:
-    """Venues that are open for business, or the rows whose relation `venue` points at one."""
-    path = venue and f"{venue}__"
-    return Q(**{f"{path}closed_on": None, f"{path}retired": False}) & ~Q(
-        **{f"{path}status": Venue.Status.CLOSED}
-    )
+def active() -> Q:
+    """Venues that are open for business."""
+    return Q(closed_on=None, retired=False) & ~Q(status=Venue.Status.CLOSED)
 
 
 class Venue(Record):
@@ -87,7 +85,10 @@ class Inspection(Record):
 
 
 class Rank(models.Model):
-    """An active venue's place in the current ranking."""
+    """An active venue's place in the current ranking.
+
+    It repeats what the list is filtered and grouped by, since a join for each venue is slow.
+    """
 
     venue = models.OneToOneField(
         Venue, models.DO_NOTHING, db_constraint=False, primary_key=True, related_name="rank"
@@ -97,18 +98,30 @@ class Rank(models.Model):
     reasons = models.TextField(help_text="A sentence on each line, the strongest first.")
     last_inspected = models.DateField(null=True)
     required_by = models.DateField(
-        null=True, help_text="Its next routine visit; none if its first."
+        null=True, db_index=True, help_text="Its next routine visit; none if its first."
     )
-    district = models.TextField(blank=True, db_index=True)
+    district = models.TextField(blank=True)
+    city = models.TextField(blank=True)
+    cuisine = models.TextField(blank=True)
     stop = models.TextField(db_index=True)
     last_failed = models.BooleanField(null=True, help_text="At its last routine inspection.")
     search_text = models.TextField(help_text="Its name, address and id, without case or accents.")
 
     class Meta:
         ordering = ["position"]
+        indexes = [
+            models.Index(fields=[group, "position", "last_failed"])
+            for group in ("district", "city", "cuisine")
+        ]
 
     def __str__(self) -> str:
         return f"{self.position}. {self.venue}"
+
+    @classmethod
+    def drop(cls, venues: models.QuerySet) -> None:
+        """Take these off the list now, without waiting for the next ranking."""
+        venues.filter(rank__isnull=False).update(left_on=timezone.localdate())
+        cls.objects.filter(venue__in=venues).delete()
 
     @property
     def reason_list(self) -> list[str]:

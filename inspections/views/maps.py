@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.conf import settings
 from django.urls import reverse
 
 from inspections.models import Venue
@@ -12,7 +11,6 @@ from inspections.models import Venue
 def map_of(pins: Iterable[tuple[int | str, Venue]], dots: Any = (), **more: Any) -> dict[str, Any]:
     """Numbered pins for the rows on a page, and dots for others."""
     return {
-        "tiles": settings.TILES_URL,
         "link": reverse("venues"),
         "pins": [
             [venue.latitude, venue.longitude, number, str(venue), venue.pk]
