@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import pandas as pd
 from django.db import models, transaction
-from django.db.models import Q
+from django.db.models import Case, Min, Q, When
 
 from modeling import frames
 from modeling.models import Run, Version
@@ -32,10 +32,22 @@ class Estimate(models.Model):
 
     @classmethod
     def known_on(cls, as_of: date, columns: list[str], **selection: object) -> pd.DataFrame:
-        """The last estimate of each thing that had been issued by a day, or else its replay."""
-        known = cls.objects.filter(Q(replayed=True) | Q(run__as_of__lte=as_of), **selection)
+        """The last estimate of each thing that had been issued by a day, or else its replay.
+
+        A replay has read its whole period, so it counts only once that is over.
+        """
+        replayed = Q(replayed=True, **{f"{cls.KEY[-1]}__lte": as_of})
+        issued = Q(replayed=False, run__as_of__lte=as_of)
+        known = cls.objects.filter(replayed | issued, **selection)
         frame = frames.select(known.order_by("id"), [*cls.KEY, *columns, "replayed"])
         return frame.drop_duplicates(cls.KEY, keep="last")
+
+    @classmethod
+    def next_made(cls, after: date, **selection: object) -> date | None:
+        """The first later day on which an estimate was issued, or for which one is replayed."""
+        made = Case(When(replayed=True, then=cls.KEY[-1]), default="run__as_of")
+        later = cls.objects.alias(made=made).filter(made__gt=after, **selection)
+        return later.aggregate(first=Min(made))["first"]
 
     @classmethod
     def withdraw(cls) -> None:

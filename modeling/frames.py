@@ -33,10 +33,11 @@ def select_in_parts(rows: models.QuerySet, columns: Sequence[str]) -> Iterator[p
 
 def typed(records: list[tuple], values: models.QuerySet, columns: Sequence[str]) -> pd.DataFrame:
     selected = values.query.get_compiler(values.db).get_select()[0]
-    kinds = {
-        name: dtype(each[0].output_field) for name, each in zip(columns, selected, strict=True)
-    }
-    return pd.DataFrame.from_records(records, columns=columns).astype(kinds)
+    frame = pd.DataFrame.from_records(records, columns=columns)
+    for name, (expression, *_) in zip(columns, selected, strict=True):
+        if frame[name].dtype != (kind := dtype(expression.output_field)):  # most are right already
+            frame[name] = frame[name].astype(kind)
+    return frame
 
 
 def dtype(field: Any) -> str:
@@ -54,6 +55,13 @@ def dtype(field: Any) -> str:
         case "FloatField":
             return "float64"
     return "float64" if field.null else "int64"
+
+
+def grids(frame: pd.DataFrame, axes: dict[str, Any]) -> dict[str, np.ndarray]:
+    """Each other column as an array over the key columns' given labels, with NaN for no row."""
+    full = frame.set_index(list(axes)).reindex(pd.MultiIndex.from_product(axes.values()))
+    shape = [len(labels) for labels in axes.values()]
+    return {str(name): values.to_numpy().reshape(shape) for name, values in full.items()}
 
 
 def insert(model: type[models.Model], frame: pd.DataFrame) -> None:

@@ -24,7 +24,8 @@ function drawAirMap(element) {
   const pins = [...document.getElementById("air-pins").content.children];
   const points = pins.map((pin) => pin.dataset.at.split(",").map(Number));
   const map = baseMap(element, { zoomSnap: 0.25, dragging: !L.Browser.mobile });
-  map.fitBounds(points, { paddingTopLeft: [24, 24], paddingBottomRight: [24, 30], maxZoom: 9 });
+  const margins = { paddingTopLeft: [24, 24], paddingBottomRight: [24, 30], maxZoom: 9 };
+  map.fitBounds(points, margins).on("resize", () => map.fitBounds(points, margins));
   for (const [order, html] of pins.entries()) {
     const icon = L.divIcon({ className: "", html, iconSize: [PIN, PIN] });
     const stacking = { riseOnHover: true, riseOffset: 1e6, zIndexOffset: -1000 * order };

@@ -23,6 +23,10 @@ document.addEventListener("submit", (event) => {
   }
 });
 
+// On a phone the sections scroll sideways, and the current one should be in sight.
+const here = document.querySelector(".masthead [aria-current]");
+if (here) here.parentElement.scrollLeft = here.offsetLeft - here.parentElement.clientWidth / 2;
+
 // The visits that a phone has saved are for the person who was signed in.
 if (location.pathname === "/sign-in/") window.caches?.delete("visits");
 

@@ -19,7 +19,7 @@ from surveillance.air.models import Sensitivity
 from surveillance.alerts.models import Episode
 from surveillance.alerts.rules import Rule, Watch
 from surveillance.sources.models import Place
-from surveillance.templatetags.figures import figure, percent
+from surveillance.templatetags.figures import figure, percent, written
 
 UNHEALTHY = [category for category in aqi.CATEGORIES if category.lowest >= aqi.UNHEALTHY]
 
@@ -123,18 +123,17 @@ def elevated_watches() -> Iterator[Watch]:
 
 def explain_elevated(cell: Conditions, day: pd.Timestamp) -> str:
     row = cell.days.loc[day]
-    threshold = f"this city's threshold of {figure(row.threshold)} {cell.unit}"
+    threshold = f"this city’s threshold of {figure(row.threshold)} {cell.unit}"
     if np.isnan(row["median"]):
         return (
             f"The model gives a {percent(row.probability)} chance that {written(day)} is above "
             f"{threshold}. No monitor has reported that day."
         )
     side = "above" if row["median"] > row.threshold else "within"
-    return f"Monitors measured {figure(row['median'])} on {written(day)}, {side} {threshold}."
-
-
-def written(day: pd.Timestamp) -> str:
-    return f"{day.day} {day:%b %Y}"
+    return (
+        f"Monitors measured {figure(row['median'])} {cell.unit} on {written(day)}, "
+        f"{side} {threshold}."
+    )
 
 
 air_rule = partial(

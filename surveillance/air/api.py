@@ -4,8 +4,9 @@ from rest_framework import mixins, serializers, viewsets
 from modeling.air.aqi import aqi
 from modeling.air.catalog import POLLUTANTS
 from surveillance.accounts.roles import Right
-from surveillance.air.measurements import MONITORS, UNITS
+from surveillance.air.measurements import MONITORS
 from surveillance.air.models import Prediction
+from surveillance.air.units import CANONICAL_UNITS
 from surveillance.api import router
 from surveillance.sources.series.api import EstimateFilter, EstimateSerializer, SeriesValues
 
@@ -41,7 +42,7 @@ class ReadingSerializer(serializers.Serializer):
     aqi = serializers.SerializerMethodField()
 
     def get_unit(self, row: dict) -> str:
-        return UNITS[row["name"]]
+        return CANONICAL_UNITS[row["name"]]
 
     def get_aqi(self, row: dict) -> int:
         return int(aqi(row["name"], row["value"]))

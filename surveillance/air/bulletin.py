@@ -14,7 +14,7 @@ MOST_CITIES = 12
 def week_of(city: list[Conditions]) -> dict[str, Any]:
     """Its worst reading, its unhealthy days, and the pollutant likeliest to be elevated now."""
     days: list[dict[str, Any]] = [
-        cell.row(day) | {"pollutant": cell.name} for cell in city for day in range(len(cell.days))
+        cell.row(day) | {"pollutant": cell.name} for cell in city for day in range(len(cell.dates))
     ]
     measured = [day for day in days if day["category"] and day["date"] < days[-1]["date"]]
     return {

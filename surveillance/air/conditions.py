@@ -11,8 +11,9 @@ import pandas as pd
 from modeling import frames
 from modeling.air import aqi
 from modeling.air.catalog import POLLUTANTS
-from surveillance.air.measurements import MEASURES, MONITORS, NAMES, UNITS
+from surveillance.air.measurements import MEASURES, MONITORS, NAMES
 from surveillance.air.models import FIGURES, Prediction
+from surveillance.air.units import CANONICAL_UNITS
 from surveillance.sources.models import Place
 
 RECENT_DAYS = 7  # an older reading says nothing about now
@@ -20,12 +21,18 @@ RECENT_DAYS = 7  # an older reading says nothing about now
 
 @dataclass(frozen=True)
 class Conditions:
-    """One pollutant in one city."""
+    """One pollutant in one city. A page shows dozens, so it keeps arrays, which are quick."""
 
     place: Place
     pollutant: str
-    days: pd.DataFrame  # by date: measured `median`, `worst` and `aqi`, and a prediction's FIGURES
+    dates: pd.DatetimeIndex
+    # By date: the measured `median`, `worst` and `aqi`, and a prediction's FIGURES.
+    columns: dict[str, np.ndarray]
     tomorrow: dict  # the outlook's `date` and FIGURES, if a weather forecast allowed one
+
+    @cached_property
+    def days(self) -> pd.DataFrame:
+        return pd.DataFrame(self.columns, self.dates)
 
     @property
     def name(self) -> str:
@@ -33,7 +40,7 @@ class Conditions:
 
     @property
     def unit(self) -> str:
-        return UNITS[self.pollutant]
+        return CANONICAL_UNITS[self.pollutant]
 
     @property
     def measure(self) -> str:
@@ -42,8 +49,8 @@ class Conditions:
     @cached_property
     def reading(self) -> dict:
         """The newest recent measurement."""
-        measured = np.flatnonzero(self.days["aqi"].notna().to_numpy()[-RECENT_DAYS - 1 :][::-1])
-        return self.row(-1 - measured[0]) if len(measured) else {}
+        ages = np.flatnonzero(~np.isnan(self.columns["aqi"][::-1][: RECENT_DAYS + 1]))
+        return self.row(-1 - ages[0]) if len(ages) else {}
 
     @property
     def is_behind(self) -> bool:
@@ -63,38 +70,41 @@ class Conditions:
         return pd.concat([self.days, pd.DataFrame([self.tomorrow]).set_index("date")])
 
     def last(self, days: int) -> "Conditions":
-        return replace(self, days=self.days[-days:])
+        columns = {name: values[-days:] for name, values in self.columns.items()}
+        return replace(self, dates=self.dates[-days:], columns=columns)
 
     def row(self, position: int) -> dict:
-        row = self.days.iloc[position].to_dict()
+        row = {name: values.item(position) for name, values in self.columns.items()}
         category = None if np.isnan(row["aqi"]) else aqi.category(row["aqi"])
-        return row | {"date": self.days.index[position].date(), "category": category}
+        return row | {"date": self.dates[position].date(), "category": category}
 
 
 def conditions(cities: list[Place], as_of: date, *, days: int) -> list[list[Conditions]]:
     """For each city, each pollutant's last so many days, as known on a day."""
+    if not cities:
+        return []
     since = as_of - timedelta(days=days - 1)
     dates = pd.date_range(since, as_of, unit="s")
-    pairs = pd.MultiIndex.from_product([[city.pk for city in cities], POLLUTANTS])
+    ids = [city.pk for city in cities]
+    pairs = pd.MultiIndex.from_product([ids, POLLUTANTS])
     sites = MONITORS.table(as_of=as_of, since=since, place__in=cities).reindex(dates)
     by_city = sites.T.groupby(["place", "name"])
     predictions = Prediction.known_on(
         as_of, [*FIGURES, "model"], place__in=cities, date__range=(since, as_of)
     )
-    index = pd.MultiIndex.from_product([[city.pk for city in cities], POLLUTANTS, dates])
-    rows = predictions.set_index(Prediction.KEY).reindex(index).set_axis(index.get_level_values(2))
-    worst = by_city.max().reindex(pairs).to_numpy()
-    rows["median"] = by_city.median().reindex(pairs).to_numpy().ravel()
-    rows["worst"] = worst.ravel()
-    rows["aqi"] = np.ravel(
-        [aqi.aqi(name, line) for (_, name), line in zip(pairs, worst, strict=True)]
-    )
-    parts = (rows.iloc[start : start + days] for start in range(0, len(rows), days))
+    grids = frames.grids(predictions, {"place_id": ids, "pollutant": POLLUTANTS, "date": dates})
+    for name, measured in {"median": by_city.median(), "worst": by_city.max()}.items():
+        grids[name] = measured.reindex(pairs).to_numpy(float).reshape(len(ids), -1, days)
+    indices = [aqi.aqi(name, grids["worst"][:, at]) for at, name in enumerate(POLLUTANTS)]
+    grids["aqi"] = np.stack(indices, axis=1)
     ahead = outlooks(cities, as_of)
-    return [
-        [Conditions(city, name, next(parts), ahead.get((city.pk, name), {})) for name in POLLUTANTS]
-        for city in cities
-    ]
+
+    def cell(row: int, column: int) -> Conditions:
+        city, pollutant = cities[row], POLLUTANTS[column]
+        columns = {name: grid[row, column] for name, grid in grids.items()}
+        return Conditions(city, pollutant, dates, columns, ahead.get((city.pk, pollutant), {}))
+
+    return [[cell(row, column) for column in range(len(POLLUTANTS))] for row in range(len(ids))]
 
 
 def outlooks(cities: list[Place], as_of: date) -> dict[Any, dict]:
@@ -102,6 +112,8 @@ def outlooks(cities: list[Place], as_of: date) -> dict[Any, dict]:
     issued = Prediction.objects.filter(
         place__in=cities, date=as_of + timedelta(days=1), run__as_of=as_of, current=True
     )
+    if not issued.exists():
+        return {}
     rows = frames.select(issued.exclude(threshold=None), [*Prediction.KEY, *FIGURES, "model"])
     return rows.set_index(["place_id", "pollutant"]).to_dict("index")
 

@@ -6,19 +6,19 @@ import pandas as pd
 
 from modeling.air.data import WEATHER_COLUMNS
 from surveillance import clock
+from surveillance.air.units import CANONICAL_UNITS, MICROGRAMS
 from surveillance.searches.stores import DAILY
 from surveillance.sources import places
 from surveillance.sources.models import Place, Series
 from surveillance.sources.series.store import SeriesStore
 
-UNITS = {"O3": "ppb", "NO2": "ppb", "PM2.5": "µg/m³"}
 NAMES = {"O3": "Ozone", "NO2": "Nitrogen dioxide", "PM2.5": "Fine particles"}
 MEASURES = {"O3": "highest 8-hour mean", "NO2": "highest hour", "PM2.5": "24-hour mean"}
 
 
 def tidy_monitors(rows: pd.DataFrame) -> pd.DataFrame:
     rows = rows.rename(columns={"name": "pollutant"})
-    units = rows.pollutant.map(UNITS).replace("µg/m³", "ug/m3")
+    units = rows.pollutant.map(CANONICAL_UNITS).replace(MICROGRAMS, "ug/m3")
     return rows[["location", "date", "pollutant", "site", "value"]].assign(unit=units)
 
 

@@ -4,7 +4,8 @@ from django import forms
 
 from modeling.air.catalog import INPUTS
 from modeling.air.terms import DEFAULT_THETA
-from surveillance.air.measurements import NAMES, UNITS
+from surveillance.air.measurements import NAMES
+from surveillance.air.units import CANONICAL_UNITS
 
 LEVEL_OPTIONS = {"O3": "level_o3", "NO2": "level_no2", "PM2.5": "level_pm25"}
 INPUT_LABELS = {"weather": "Weather", "history": "Earlier readings", "search": "Searches"}
@@ -27,7 +28,7 @@ def theta_field() -> forms.FloatField:
 
 
 def level_field(pollutant: str) -> forms.FloatField:
-    unit = UNITS[pollutant]
+    unit = CANONICAL_UNITS[pollutant]
     return forms.FloatField(
         label=f"{NAMES[pollutant]}, {unit}",
         min_value=1,  # a level in ppm would make every day elevated

@@ -33,7 +33,7 @@ def export_predictions(source: str) -> Iterator[pd.DataFrame]:
 
 def air_today(user: User) -> dict[str, Any]:
     as_of, cities = measurements.present(), measurements.cities()
-    grid = conditions(cities, as_of, days=RECENT_DAYS + 1) if cities else []
+    grid = conditions(cities, as_of, days=RECENT_DAYS + 1)
     return {"as_of": as_of, "cities": len(cities), **of_concern(grid)}
 
 

@@ -96,70 +96,86 @@ class Expansion(Related, Thresholds):
     inputs = forms.ChoiceField(choices=SEARCH_MIXES, initial="weather+search")
 
 
-def study(name: str, label: str, question: str, options: type[forms.Form]) -> Study:
-    runner = f"surveillance.air.study_runners.{name}"
-    return Study(f"air-{name}", "air", label, question, options, runner)
-
-
+RUNNERS = "surveillance.air.study_runners"
 STUDIES = [
-    study(
-        "grid",
+    Study(
+        "air-grid",
+        "air",
         "Models and inputs, city by city",
         "How well does each model do on each mix of weather, readings and searches, in each city?",
         Grid,
+        f"{RUNNERS}.grid",
     ),
-    study(
-        "searches",
+    Study(
+        "air-searches",
+        "air",
         "Do searches help?",
         "Do searches improve air predictions, with monitors and without, by more than chance?",
         Searches,
+        f"{RUNNERS}.searches",
     ),
-    study(
-        "lags",
+    Study(
+        "air-lags",
+        "air",
         "Searches that track pollution",
         "Which terms rise and fall with the air, on the same day and up to three days later?",
         Lags,
+        f"{RUNNERS}.lags",
     ),
-    study(
-        "thresholds",
+    Study(
+        "air-thresholds",
+        "air",
         "The level that counts as elevated",
         "How does accuracy change with one fixed level for all cities, from low to high?",
         Thresholds,
+        f"{RUNNERS}.thresholds",
     ),
-    study(
-        "related",
+    Study(
+        "air-related",
+        "air",
         "Related queries",
         "Which loaded queries mean something like a seed term? It downloads a language model.",
         Related,
+        f"{RUNNERS}.related",
     ),
-    study(
-        "expansion",
+    Study(
+        "air-expansion",
+        "air",
         "With and without related queries",
         "Does a model gain from the queries that are close in meaning to the seed terms?",
         Expansion,
+        f"{RUNNERS}.expansion",
     ),
-    study(
-        "categories",
+    Study(
+        "air-categories",
+        "air",
         "Dropping a category of terms",
         "What is lost without the terms for symptoms, for observations or for sources?",
         Categories,
+        f"{RUNNERS}.categories",
     ),
-    study(
-        "seeds",
+    Study(
+        "air-seeds",
+        "air",
         "Spread over random seeds",
         "How much does an air model’s score move when it is only trained again?",
         Seeds,
+        f"{RUNNERS}.seeds",
     ),
-    study(
-        "importance",
+    Study(
+        "air-importance",
+        "air",
         "The forest’s terms",
         "Which search terms does the random forest lean on?",
         Importance,
+        f"{RUNNERS}.importance",
     ),
-    study(
-        "similarity",
+    Study(
+        "air-similarity",
+        "air",
         "Terms before and after training",
         "How does dl-lstm change which terms are alike? It downloads a language model.",
         OnePollutant,
+        f"{RUNNERS}.similarity",
     ),
 ]

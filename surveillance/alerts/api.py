@@ -33,14 +33,8 @@ class EpisodeSerializer(serializers.ModelSerializer):
         model = Episode
         fields = [
             *("id", "rule", "location", "title", "level", "level_name", "predicted", "reason"),
-            *(
-                "started_on",
-                "ended_on",
-                "withdrawn",
-                "acknowledged_by",
-                "acknowledged_at",
-                "events",
-            ),
+            *("latest", "started_on", "ended_on", "withdrawn"),
+            *("acknowledged_by", "acknowledged_at", "events"),
         ]
 
 

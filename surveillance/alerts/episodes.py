@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 import pandas as pd
 from django.db import transaction
+from django.forms import model_to_dict
 from django.utils import timezone
 
 from surveillance.accounts.models import User, audit
@@ -14,7 +15,7 @@ from surveillance.alerts.rules import Rule, Watch, rules
 from surveillance.alerts.spans import Span, find_spans
 
 WITHDRAWN = "Newer or corrected data doesn't bear it out."
-FOLLOWED = ["level", "reason", "predicted", "started_on", "ended_on"]
+FOLLOWED = ["level", "reason", "latest", "predicted", "started_on", "ended_on"]
 IN_LIVING_MEMORY = timedelta(days=90)
 
 
@@ -74,7 +75,7 @@ def follow(rule: Rule, watch: Watch, span: Span, episode: Episode | None) -> Non
         level=0,
         started_on=span.started.date(),
     )
-    events, before = [], (episode.reason, episode.started_on)
+    events, before = [], model_to_dict(episode, FOLLOWED)
 
     def happen(kind: Event.Kind, day: pd.Timestamp, message: str = "") -> None:
         message = message or watch.explain(day)
@@ -97,7 +98,9 @@ def follow(rule: Rule, watch: Watch, span: Span, episode: Episode | None) -> Non
             happen(Event.Kind.LAPSED, span.ended, f"No data for {rule.silence.days} days.")
         else:
             happen(Event.Kind.CLEARED, span.ended)
-    if events or (episode.reason, episode.started_on) != before:
+    latest = "" if episode.ended_on else watch.explain(watch.levels.last_valid_index())
+    episode.latest = "" if latest == episode.reason else latest
+    if events or model_to_dict(episode, FOLLOWED) != before:
         # Unless it is worse, someone may have acknowledged it since we read it.
         rose = any(event.kind in (Event.Kind.OPENED, Event.Kind.ESCALATED) for event in events)
         episode.save(update_fields=None if rose else FOLLOWED)
@@ -115,7 +118,7 @@ def withdraw(episodes: list[Episode], as_of: date) -> None:
     history.filter(acknowledged_by=None).exclude(events__deliveries__isnull=False).delete()
     for episode in these:
         day = max(as_of, episode.started_on)
-        episode.withdrawn, episode.ended_on = True, episode.ended_on or day
+        episode.withdrawn, episode.ended_on, episode.latest = True, episode.ended_on or day, ""
         episode.save()
         event = Event(episode=episode, kind=Event.Kind.WITHDRAWN, day=day, message=WITHDRAWN)
         delivery.announce([event], still_true_on=None)

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django_filters import rest_framework as filters
 
 from surveillance.alerts.models import Episode
@@ -14,7 +14,7 @@ class EpisodeFilter(filters.FilterSet):
         empty_label="All kinds",
         choices=lambda: [(rule.name, rule.label) for rule in rules],
     )
-    location = filters.CharFilter("place__code", "iexact", label="Place")
+    location = filters.CharFilter(method="in_place", label="Place")
     state = filters.ChoiceFilter(
         label="State",
         method="in_state",
@@ -31,6 +31,9 @@ class EpisodeFilter(filters.FilterSet):
         super().__init__(*args, **kwargs)
         if self.request and self.request.user.is_authenticated:  # not so for the API's schema
             self.filters["rule"].extra["choices"] = choices_for(self.request.user)
+
+    def in_place(self, episodes: QuerySet, name: str, place: str) -> QuerySet:
+        return episodes.filter(Q(place__code__iexact=place) | Q(place__name__iexact=place))
 
     def in_state(self, episodes: QuerySet, name: str, state: str) -> QuerySet:
         return episodes.filter(ended_on__isnull=state == "open")

@@ -15,6 +15,9 @@ class EpisodeQuerySet(models.QuerySet):
     def visible_to(self, user: User) -> "EpisodeQuerySet":
         return self.filter(rule_name__in=dict(choices_for(user)))
 
+    def urgent(self) -> "EpisodeQuerySet":
+        return self.filter(rule_name__in=[rule.name for rule in rules if rule.urgent])
+
     def open(self) -> "EpisodeQuerySet":
         return self.filter(ended_on=None)
 
@@ -29,6 +32,7 @@ class Episode(models.Model):
     url = models.CharField(max_length=300)
     level = models.PositiveSmallIntegerField(help_text="The worst so far.")
     reason = models.TextField(help_text="Why it reached that level.")
+    latest = models.TextField(blank=True, help_text="How it stands since, while it is open.")
     predicted = models.BooleanField(default=False, help_text="That level was not measured.")
     started_on = models.DateField()
     ended_on = models.DateField(null=True)
@@ -74,6 +78,11 @@ class Episode(models.Model):
         if self.withdrawn:
             return "Withdrawn"
         return f"Predicted: {name.lower()}" if self.predicted else name
+
+    @property
+    def may_have_eased(self) -> bool:
+        """Its level is the worst so far, which then must not pass for the present one."""
+        return self.level > 1 and bool(self.latest)
 
 
 class Event(models.Model):

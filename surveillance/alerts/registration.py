@@ -11,7 +11,6 @@ from surveillance.accounts.models import User
 from surveillance.accounts.roles import Right
 from surveillance.alerts.episodes import review_job
 from surveillance.alerts.models import Delivery, Episode
-from surveillance.alerts.rules import rules
 from surveillance.alerts.subscriptions import subscribe_newcomer
 from surveillance.sources.datasets import Export, exports
 from surveillance.today.navigation import Section, sections
@@ -21,8 +20,7 @@ SHOWN_TODAY = 3
 
 
 def open_alerts(user: User) -> dict[str, Any] | None:
-    urgent = [rule.name for rule in rules if rule.urgent]
-    episodes = Episode.objects.visible_to(user).open().filter(rule_name__in=urgent)
+    episodes = Episode.objects.visible_to(user).open().urgent()
     worst_first = episodes.order_by(
         F("acknowledged_at").asc(nulls_first=True), "-level", "started_on", "id"
     )

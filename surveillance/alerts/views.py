@@ -35,7 +35,8 @@ def overview(request: SignedInRequest) -> HttpResponse:
     context = {
         "form": chosen.form,
         "page": page_of(request, newest_first),
-        "open_count": visible.open().count(),
+        "open_count": visible.open().urgent().count(),
+        "mild_count": visible.open().filter(mild).count(),
         "tunable": [r for r in rules if r.sensitivity_page and request.user.can(r.right)],
         "failing": failing[:FAILURES_SHOWN],
         "failing_count": failing.count(),

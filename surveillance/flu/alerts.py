@@ -10,7 +10,7 @@ from surveillance.alerts.rules import Rule, Watch
 from surveillance.flu import reports
 from surveillance.flu.outlook import LEVELS, Outlook, outlooks
 from surveillance.sources.models import Place
-from surveillance.templatetags.figures import figure
+from surveillance.templatetags.figures import precise, written
 
 WATCHED_WEEKS = 105
 ALERT_LEVEL = {0: 0, 1: 1, 2: 1, 3: 2, 4: 3}  # low and medium both mean that the season is on
@@ -21,7 +21,7 @@ def watches() -> Iterator[Watch]:
     for group in reports.groups().values():
         ili = group.known_on(as_of)
         shown = outlooks(group, as_of, weeks=WATCHED_WEEKS)
-        best = pd.DataFrame({o.place.pk: o.best for o in shown}, index=shown[0].weeks.index)
+        best = pd.DataFrame({o.place.pk: o.columns["best"] for o in shown}, shown[0].saturdays)
         # Each week is judged by the seasons that had finished by then, so the past stays as it was.
         periods = best.groupby(intensity.last_review)
         limits = {review: intensity.thresholds(ili[:review]) for review, _ in periods}
@@ -30,7 +30,7 @@ def watches() -> Iterator[Watch]:
             place = outlook.place
             yield Watch(
                 subject=f"{place.pk}/{group.indicator}",
-                title=f"{group.indicator or 'Flu'} in {place}",
+                title=f"{group.name} in {place}",
                 url=outlook.url,
                 as_of=as_of,
                 levels=trusted(outlook, levels[place.pk]).map(ALERT_LEVEL),
@@ -57,9 +57,9 @@ def explain(
     limit = limits[intensity.last_review(week)].loc[outlook.place.pk].iloc[max(level - 1, 0)]
     threshold = "the epidemic threshold" if level <= 1 else f"the {LEVELS[level]} threshold"
     return (
-        f"{name} is {source} at {figure(outlook.best[week], 3)}{unit} for the week ending "
-        f"{week.day} {week:%b %Y}, {'above' if level else 'below'} {threshold} of "
-        f"{figure(limit, 3)}{unit}."
+        f"{name} was {source} at {precise(outlook.weeks.best[week])}{unit} for the week ending "
+        f"{written(week)}, {'above' if level else 'below'} {threshold} of "
+        f"{precise(limit)}{unit}."
     )
 
 

@@ -1,6 +1,5 @@
 """Places that the grid of US states can't show, on the boundaries that have been loaded."""
 
-from datetime import date
 from typing import Any
 
 from surveillance.flu.outlook import Outlook
@@ -9,7 +8,7 @@ from surveillance.sources.gazetteer import place_key
 from surveillance.templatetags.figures import figure
 
 
-def area_map(outlooks: list[Outlook], as_of: date | None) -> dict[str, Any] | None:
+def area_map(outlooks: list[Outlook], dated: str) -> dict[str, Any] | None:
     """On the set of boundaries that names most of the places, if any names one."""
     by_key = {place_key(outlook.place.code): outlook for outlook in outlooks}
     if not (set_name := boundaries.best_set(by_key.keys())):
@@ -17,7 +16,7 @@ def area_map(outlooks: list[Outlook], as_of: date | None) -> dict[str, Any] | No
     features = []
     for name, geometry in boundaries.sketches(set_name).items():
         outlook = by_key.pop(place_key(name), None)
-        shown = described(outlook, as_of) if outlook else {"label": f"{name}: no reports"}
+        shown = described(outlook, dated) if outlook else {"label": f"{name}: no reports"}
         features.append({"type": "Feature", "geometry": geometry, "properties": shown})
     return {
         "features": features,
@@ -26,10 +25,10 @@ def area_map(outlooks: list[Outlook], as_of: date | None) -> dict[str, Any] | No
     }
 
 
-def described(outlook: Outlook, as_of: date | None) -> dict[str, Any]:
+def described(outlook: Outlook, dated: str) -> dict[str, Any]:
     words = "no recent report"
     if now := outlook.now:
         value = f"{'≈' * bool(now['estimated'])}{figure(now['value'])}{outlook.group.unit}"
         words = ", ".join(filter(None, [value, outlook.in_words]))
-    url = outlook.url + (f"&as_of={as_of}" if as_of else "")
+    url = outlook.url + dated
     return {"label": f"{outlook.place}: {words}", "level": outlook.level, "url": url}

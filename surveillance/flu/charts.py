@@ -7,18 +7,23 @@ from surveillance import charts
 from surveillance.flu.outlook import Outlook
 from surveillance.flu.reports import WEEK
 
-THRESHOLD_LABELS = {"epidemic": "Epidemic threshold", "high": "High", "very_high": "Very high"}
+THRESHOLD_LABELS = {
+    "epidemic": "Epidemic threshold",
+    "medium": "Medium",
+    "high": "High",
+    "very_high": "Very high",
+}
 SEASON_MONTH, PAST_SEASONS, WEEKS_A_YEAR = 9, 10, 365.25 / 7
 OPEN_CIRCLE = {"size": 9, "color": "white", "line": {"color": charts.ESTIMATE, "width": 2}}
 
 
 def threshold_lines(outlook: Outlook, top: float) -> tuple[list, list]:
-    """Those within reach of the chart, and their labels."""
-    rules = [
-        charts.level(value, label)
-        for name, label in THRESHOLD_LABELS.items()
-        if (value := outlook.thresholds[name]) <= 1.15 * top
-    ]
+    """Those within reach of the chart, and their labels, but none on top of another."""
+    rules, below = [], -np.inf
+    for name, label in THRESHOLD_LABELS.items():
+        if below + 0.05 * top < (value := outlook.thresholds[name]) <= 1.15 * top:
+            rules.append(charts.level(value, label))
+            below = value
     return [rule for rule, _ in rules], [label for _, label in rules]
 
 
@@ -40,7 +45,9 @@ def nowcast_chart(outlook: Outlook) -> dict[str, Any]:
             marker={"size": 3.5},
         ),
     ]
-    ahead = weeks.loc[outlook.best.index].loc[reported.isna()]
+    if weeks.estimate.isna().all():
+        traces = traces[-1:]
+    ahead = weeks[weeks.best.notna() & reported.isna()]
     if len(ahead):
         whiskers = {
             "array": (ahead.upper_95 - ahead.estimate).tolist(),
@@ -80,7 +87,7 @@ def seasons_chart(outlook: Outlook) -> dict[str, Any]:
             traces.append(
                 charts.line(moved, name, unit, mode="lines", line=line, showlegend=back < 2)
             )
-    ahead = outlook.best[reported.isna()]
+    ahead = weeks.best[reported.isna()].dropna()
     traces.append(charts.line(ahead, "Nowcast", unit, mode="markers", marker=OPEN_CIRCLE))
     shapes, labels = threshold_lines(outlook, reported.max())
     return charts.chart(

@@ -1,14 +1,16 @@
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 from django.db.models import F, QuerySet
 
 from modeling import frames
-from modeling.flu.estimates import LEVELS
+from modeling.flu.distribution import quantiles
 from surveillance.flu.models import QUANTILES, Nowcast
 from surveillance.flu.reports import SATURDAY, WEEK
 from surveillance.sources.gazetteer import STATES
 
+FLUSIGHT_LEVELS = [0.01, 0.025, *(step / 20 for step in range(1, 20)), 0.975, 0.99]
 # The states' FIPS codes run in alphabetical order of name, skipping five unused numbers.
 NUMBERS = [number for number in range(1, 57) if number not in (3, 7, 14, 43, 52)]
 IN_ORDER = sorted(STATES.keys() - {"PR", "VI"}, key=lambda code: STATES[code].name)
@@ -37,7 +39,8 @@ def hubverse(source: str) -> Iterator[pd.DataFrame]:
     rows = labelled(
         issued.filter(run__in=issued.order_by("-id").values("run")[:1]), ["indicator", "as_of"]
     )
-    rows = rows.melt(["location", "week_ending", "indicator", "as_of"], var_name="quantile")
+    values = [quantiles(row, FLUSIGHT_LEVELS) for row in rows.to_dict("records")]
+    rows = rows.merge(pd.DataFrame({"level": FLUSIGHT_LEVELS}), how="cross")
     reference = pd.to_datetime(rows.as_of.map(SATURDAY.rollforward))
     table = pd.DataFrame(
         {
@@ -47,8 +50,8 @@ def hubverse(source: str) -> Iterator[pd.DataFrame]:
             "target_end_date": rows.week_ending,
             "location": rows.location.replace(FIPS),
             "output_type": "quantile",
-            "output_type_id": rows["quantile"].map(LEVELS),
-            "value": rows.value,
+            "output_type_id": rows.level,
+            "value": np.ravel(values),
         }
     )
     yield table.sort_values(["target", "location", "horizon", "output_type_id"])

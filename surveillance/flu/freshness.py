@@ -10,6 +10,8 @@ from surveillance.flu.outlook import Outlook
 from surveillance.searches import due, regions, stores
 from surveillance.sources.models import Place, Series
 
+DUE_AFTER = due.RHYTHMS[Series.Resolution.WEEK].due_after
+
 
 @dataclass(frozen=True)
 class Searches:
@@ -27,18 +29,23 @@ def last_weeks(places: list[Place]) -> dict[str, date]:
 
 
 def searches_behind(outlooks: list[Outlook], as_of: date) -> Searches:
-    shown = [outlook.place for outlook in outlooks]
-    ends = last_weeks(shown + stores.states_behind(shown, ()))
+    unsearched = {
+        o.place for o in outlooks if o.now.get("estimated") and not o.now["searches_used"]
+    }
+    # The rest have nothing to explain, and may have thousands of series each.
+    asked = [o for o in outlooks if o.place in unsearched or o.place.kind in stores.WHOLES]
+    shown = [outlook.place for outlook in asked]
+    ends = last_weeks(shown)
+    if states := stores.states_behind(shown, ends):
+        ends |= last_weeks(states)
     stale, rolled_up = {}, False
-    for outlook in outlooks:
-        now, place = outlook.now, outlook.place
-        end = ends.get(place.code)
+    for outlook in asked:
+        place, end = outlook.place, ends.get(outlook.place.code)
         if not end and place.kind in stores.WHOLES:
-            states = regions.parts_of(place.code).index.intersection(list(ends))
-            end = min((ends[code] for code in states), default=None)
-            rolled_up |= bool(end) and now.get("searches_used") is True
+            parts = regions.parts_of(place.code).index.intersection(list(ends))
+            end = min((ends[code] for code in parts), default=None)
+            rolled_up |= bool(end) and outlook.now.get("searches_used") is True
         # A week that is still under way has no searches, and nobody is to blame.
-        is_overdue = end and end + due.RHYTHMS[Series.Resolution.WEEK].due_after <= as_of
-        if end and is_overdue and now and now["estimated"] and not now["searches_used"]:
+        if end and place in unsearched and end + DUE_AFTER <= as_of:
             stale[place] = end
     return Searches(list(stale), max(stale.values(), default=None), rolled_up)

@@ -1,12 +1,14 @@
 """Where flu stands in each place, in figures and in words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
-from modeling.flu import intensity
+from modeling import frames
+from modeling.flu import distribution, intensity
 from surveillance.flu import reports
 from surveillance.flu.models import QUANTILES, Nowcast
 from surveillance.sources.models import Place
@@ -16,53 +18,68 @@ SHORT_LEVELS = ("Baseline", "Low", "Medium", "High", "Very high")
 STALE_AFTER = timedelta(weeks=6)  # the longest report lag that the models are built for
 TREND_WEEKS = 2
 TREND_CHANGE = 0.10
-COLUMNS = [*QUANTILES, "model", "searches_used", "searches_unusual", "drivers"]
+COLUMNS = [*QUANTILES, "searches_used"]
+DETAILS = ["model", "searches_unusual", "drivers"]  # read only for one place's own page
+
+
+def trend_of(value: float, before: float) -> str:
+    if not before > 0:  # also when it is missing
+        return ""
+    if value > before * (1 + TREND_CHANGE):
+        return "rising"
+    return "falling" if value < before * (1 - TREND_CHANGE) else "steady"
 
 
 @dataclass(frozen=True)
 class Outlook:
+    """A page shows dozens, so this works on arrays: pandas is slow in small steps."""
+
     group: reports.Group
     place: Place
-    weeks: pd.DataFrame  # by Saturday: `reported`, and the nowcast's COLUMNS
-    thresholds: pd.Series
+    saturdays: pd.DatetimeIndex
+    # By Saturday: `reported`, the nowcast's COLUMNS, and `best`, which is the report or, for the
+    # weeks since the newest one, the estimate.
+    columns: dict[str, np.ndarray]
+    thresholds: dict[str, float]
 
     @cached_property
-    def best(self) -> pd.Series:
-        """Each week's report or, for the weeks since the newest one, its estimate."""
-        reported = self.weeks.reported
-        since = self.weeks.index > (reported.last_valid_index() or pd.Timestamp.min)
-        return reported.mask(since, self.weeks.estimate).dropna()
+    def weeks(self) -> pd.DataFrame:
+        return pd.DataFrame(self.columns, self.saturdays)
+
+    def last(self, weeks: int) -> "Outlook":
+        columns = {name: values[-weeks:] for name, values in self.columns.items()}
+        return replace(self, saturdays=self.saturdays[-weeks:], columns=columns)
+
+    def newest(self, column: str) -> dict:
+        """The last row in which a column has a `value`, with its `week` and `position`."""
+        if not len(filled := np.flatnonzero(~np.isnan(self.columns[column]))):
+            return {}
+        at = int(filled[-1])
+        row = {name: values.item(at) for name, values in self.columns.items()}
+        return row | {"position": at, "week": self.saturdays[at].date(), "value": row[column]}
 
     @cached_property
     def now(self) -> dict:
-        """The newest week's row, with its `week`, best `value` and whether that is `estimated`."""
-        if self.best.empty:
-            return {}
-        week = self.best.index[-1]
-        row = self.weeks.loc[week].to_dict()
-        estimated = pd.isna(row["reported"])
-        return row | {"week": week.date(), "value": self.best.iloc[-1], "estimated": estimated}
+        """The newest week with a figure, and whether that is `estimated`."""
+        row = self.newest("best")
+        return row and row | {"estimated": bool(np.isnan(row["reported"]))}
 
     @cached_property
     def last_report(self) -> dict:
-        reported = self.weeks.reported.dropna()
-        if reported.empty:
-            return {}
-        return {"week": reported.index[-1].date(), "value": reported.iloc[-1]}
+        return self.newest("reported")
 
-    @property
+    @cached_property
     def is_stale(self) -> bool:
         """So long since its last report that an estimate is little more than a guess."""
-        last = self.last_report.get("week", date.min)
-        return self.weeks.index[-1].date() - last > STALE_AFTER
+        return self.saturdays[-1].date() - self.last_report.get("week", date.min) > STALE_AFTER
 
     @cached_property
     def level(self) -> int | None:
-        if not self.now or self.is_stale or self.thresholds.isna().any():
+        if not self.now or self.is_stale or np.isnan(self.thresholds["epidemic"]):
             return None
-        return int((self.thresholds < self.now["value"]).sum())
+        return sum(limit < self.now["value"] for limit in self.thresholds.values())
 
-    @property
+    @cached_property
     def url(self) -> str:
         return self.group.url_of(self.place)
 
@@ -70,15 +87,25 @@ class Outlook:
     def level_name(self) -> str:
         return "" if self.level is None else SHORT_LEVELS[self.level]
 
+    def earlier(self, column: str) -> float:
+        """Its value in the week that the trend is measured from."""
+        at = self.now.get("position", 0) - TREND_WEEKS
+        return self.columns[column].item(at) if at >= 0 and not self.is_stale else np.nan
+
     @cached_property
     def trend(self) -> str:
-        before = self.now and self.best.get(self.best.index[-1] - TREND_WEEKS * reports.WEEK)
-        if not before or self.is_stale:
-            return ""
-        change = self.now["value"] / before - 1
-        return (
-            "rising" if change > TREND_CHANGE else "falling" if change < -TREND_CHANGE else "steady"
-        )
+        return trend_of(self.now["value"], self.earlier("best")) if self.now else ""
+
+    @cached_property
+    def chances(self) -> dict[str, float]:
+        """That the report will be `rising` or `falling`, from an earlier report, `before`."""
+        if not ((before := self.earlier("reported")) > 0 and self.now["estimated"]):
+            return {}
+        return {
+            "before": before,
+            "rising": distribution.chance_above(self.now, before * (1 + TREND_CHANGE)),
+            "falling": 1 - distribution.chance_above(self.now, before * (1 - TREND_CHANGE)),
+        }
 
     @property
     def in_words(self) -> str:
@@ -92,35 +119,26 @@ def outlooks(
     """The last so many weeks, as known on a day. A group's places share their season."""
     ili = group.known_on(as_of)
     last = group.week_to_estimate(ili, as_of)
-    limits = intensity.thresholds(ili[: intensity.last_review(last)])
+    limits = intensity.thresholds(ili[: intensity.last_review(last)]).to_dict("index")
     saturdays = pd.date_range(end=last, periods=weeks, freq="7D", unit="s")
     shown = [only] if only else group.places
+    ids = [place.pk for place in shown]
     nowcasts = Nowcast.known_on(
         as_of,
-        COLUMNS,
+        COLUMNS + DETAILS if only else COLUMNS,
         indicator=group.indicator,
         place__in=shown,
         week_ending__range=(saturdays[0].date(), last.date()),
     )
-    index = pd.MultiIndex.from_product([[place.pk for place in shown], saturdays])
-    rows = (
-        nowcasts.drop(columns="indicator")
-        .set_index(["place_id", "week_ending"])
-        .reindex(index)
-        .set_axis(index.get_level_values(1))
+    grids = frames.grids(
+        nowcasts.drop(columns="indicator"), {"place_id": ids, "week_ending": saturdays}
     )
-    rows["reported"] = ili.reindex(saturdays)[[place.pk for place in shown]].to_numpy().T.ravel()
+    reported = ili.reindex(index=saturdays, columns=ids)
+    best = reported.mask(reported.bfill().isna(), grids["estimate"].T)
+    grids |= {"reported": reported.to_numpy().T, "best": best.to_numpy().T}
     return [
-        Outlook(group, place, rows.iloc[at * weeks : (at + 1) * weeks], limits.loc[place.pk])
+        Outlook(
+            group, place, saturdays, {n: grid[at] for n, grid in grids.items()}, limits[place.pk]
+        )
         for at, place in enumerate(shown)
     ]
-
-
-def most_pressing(places: list[Outlook]) -> list[Outlook]:
-    """The highest level first, then the highest figure. The nation, or places that have
-    stopped reporting, only if they are all there is.
-    """
-    known = [outlook for outlook in places if outlook.now]
-    known = [outlook for outlook in known if not outlook.is_stale] or known
-    parts = [outlook for outlook in known if outlook.place.kind != Place.Kind.NATION] or known
-    return sorted(parts, key=lambda o: (o.level or 0, o.now["value"]), reverse=True)

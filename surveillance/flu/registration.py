@@ -1,28 +1,19 @@
-from typing import Any
-
 from modeling.flu import catalog
 from modeling.recipes import Metric, Recipe, recipes
 from modeling.studies import studies
-from surveillance.accounts.models import User
 from surveillance.accounts.roles import Right
 from surveillance.alerts.rules import rules
 from surveillance.backtests import backtests
-from surveillance.flu import alerts, backtest, readers, reports, small_charts
+from surveillance.flu import alerts, backtest, readers, reports
 from surveillance.flu.exports import hubverse, nowcasts
 from surveillance.flu.options import FluOptions
-from surveillance.flu.outlook import most_pressing, outlooks
+from surveillance.flu.panels import most_pressing
 from surveillance.flu.studies import STUDIES
 from surveillance.sources.datasets import Dataset, Export, datasets, exports
 from surveillance.today.navigation import Section, sections
 from surveillance.today.panels import Panel, panels
 
-
-def flu_today(user: User) -> dict[str, Any]:
-    as_of = reports.present()
-    group = next(iter(reports.groups().values()), None)
-    pressing = most_pressing(outlooks(group, as_of, weeks=53))[:4] if group else []
-    return {"loaded": bool(group), "outlooks": [(o, small_charts.sparkline(o)) for o in pressing]}
-
+SHOWN_TODAY = 4
 
 datasets.register(
     Dataset(
@@ -77,4 +68,6 @@ studies.register(*STUDIES)
 rules.register(alerts.SEASON)
 backtests.register(backtest.FLU)
 sections.register(Section("flu", "Flu", Right.SEE_SIGNALS, order=10))
-panels.register(Panel("flu/panel.html", Right.SEE_SIGNALS, flu_today, order=20))
+panels.register(
+    Panel("flu/panel.html", Right.SEE_SIGNALS, lambda _: most_pressing(SHOWN_TODAY), order=20)
+)

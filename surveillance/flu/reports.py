@@ -73,6 +73,10 @@ class Group:
         return self.indicator or "Share of doctors’ visits that are for flu-like illness"
 
     @property
+    def name(self) -> str:
+        return self.indicator or "Flu"
+
+    @property
     def store(self) -> SeriesStore:
         return OTHERS if self.indicator else STORE
 
@@ -95,11 +99,10 @@ class Group:
         reported = known.dropna(how="all").index
         if reported.empty:
             return week
-        searched = clock.newest(WEEKLY.releases(place__in=self.places))
-        reach = max(
-            reported[-1] + LONGEST_REACH, pd.Timestamp(searched[0] if searched else date.min)
-        )
-        return min(max(week, reported[-1] + WEEK), reach)
+        week, reach = max(week, reported[-1] + WEEK), reported[-1] + LONGEST_REACH
+        if week <= reach or not (searched := clock.newest(WEEKLY.releases(place__in=self.places))):
+            return min(week, reach)
+        return min(week, max(reach, pd.Timestamp(searched[0])))
 
     def url_of(self, place: Place) -> str:
         return f"{reverse('flu-region', args=[place.pk])}?{urlencode({'group': self.key})}"

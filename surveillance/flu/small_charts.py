@@ -9,7 +9,7 @@ from surveillance.flu.outlook import Outlook
 from surveillance.sources.gazetteer import STATES
 from surveillance.sources.models import Place
 
-SPARK_WIDTH, SPARK_HEIGHT = 200, 56
+SPARK_WIDTH, SPARK_HEIGHT, SPARK_WEEKS = 200, 56, 53
 
 
 @dataclass(frozen=True)
@@ -20,24 +20,21 @@ class Sparkline:
 
 
 def sparkline(outlook: Outlook) -> Sparkline:
-    best, epidemic = (
-        outlook.best.reindex(outlook.weeks.index).to_numpy(),
-        outlook.thresholds.epidemic,
-    )
-    top = np.nanmax([*best, epidemic, 1e-9]) * 1.08
+    best, epidemic = outlook.columns["best"], outlook.thresholds["epidemic"]
+    top = np.nanmax(np.append(best, [epidemic, 1e-9])) * 1.08
     x = np.linspace(2, SPARK_WIDTH - 5, len(best))
     y = SPARK_HEIGHT * (1 - best / top)
 
     def path(shown: np.ndarray) -> str:
-        joined = np.r_[False, shown[:-1]]
-        points = zip(x[shown], y[shown], joined[shown], strict=True)
+        joined = np.append(False, shown[:-1])
+        points = zip(x[shown].tolist(), y[shown].tolist(), joined[shown].tolist(), strict=True)
         return "".join(f"{'L' if join else 'M'}{a:.1f} {b:.1f}" for a, b, join in points)
 
-    reported = outlook.weeks.reported.notna().to_numpy()
+    reported = ~np.isnan(outlook.columns["reported"])
     estimated = ~np.isnan(best) & ~reported
     return Sparkline(
         path(reported),
-        path(estimated | (np.r_[estimated[1:], False] & reported)),
+        path(estimated | (np.append(estimated[1:], False) & reported)),
         None if np.isnan(epidemic) else round(SPARK_HEIGHT * (1 - epidemic / top), 1),
     )
 

@@ -105,40 +105,46 @@ class Countries(Seasons):
         return self.cleaned_data
 
 
-def study(name: str, label: str, question: str, options: type[forms.Form]) -> Study:
-    runner = f"surveillance.flu.study_runners.{name.replace('-', '_')}"
-    return Study(f"flu-{name}", "flu", label, question, options, runner)
-
-
+RUNNERS = "surveillance.flu.study_runners"
 STUDIES = [
-    study(
-        "comparison",
+    Study(
+        "flu-comparison",
+        "flu",
         "Models, season by season",
         "Which flu model is best here, and is the difference more than chance?",
         Comparison,
+        f"{RUNNERS}.comparison",
     ),
-    study(
-        "training-length",
+    Study(
+        "flu-training-length",
+        "flu",
         "Length of training",
         "How much worse is each model with one year of history than with five?",
         TrainingLength,
+        f"{RUNNERS}.training_length",
     ),
-    study(
-        "national",
+    Study(
+        "flu-national",
+        "flu",
         "The nation, helped by its regions",
         "Is the national estimate better when it is learnt together with the regions?",
         Seasons,
+        f"{RUNNERS}.national",
     ),
-    study(
-        "sporadic",
+    Study(
+        "flu-sporadic",
+        "flu",
         "Sporadic reports",
         "When some places report only now and then, can the others make up for it?",
         SporadicReports,
+        f"{RUNNERS}.sporadic",
     ),
-    study(
-        "countries",
+    Study(
+        "flu-countries",
+        "flu",
         "One country helping another",
         "Does a country with little history gain by learning together with another?",
         Countries,
+        f"{RUNNERS}.countries",
     ),
 ]

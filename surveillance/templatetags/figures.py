@@ -1,6 +1,7 @@
-"""How numbers are written, everywhere."""
+"""How numbers and dates are written, everywhere."""
 
 import math
+from datetime import date
 from numbers import Integral
 
 from django import template
@@ -21,6 +22,12 @@ def figure(value: float | None, digits: int = 2) -> str:
         return MISSING
     magnitude = math.floor(math.log10(abs(value))) if value else 0
     return f"{value:,.{max(1, digits - 1 - magnitude)}f}"
+
+
+@register.filter
+def precise(value: float | None) -> str:
+    """For tables: 12.3, 3.14, 0.63, 0.042."""
+    return figure(value, 3 if value and not absent(value) and abs(value) >= 1 else 2)
 
 
 @register.filter
@@ -50,6 +57,11 @@ def chance(share: float | None) -> str:
     """A percentage that is marked as an estimate."""
     written = percent(share)
     return f"≈{written}" if written[0].isdigit() else written
+
+
+def written(day: date) -> str:
+    """As the pages write a date, for sentences that are made in Python."""
+    return f"{day.day} {day:%b %Y}"
 
 
 @register.filter

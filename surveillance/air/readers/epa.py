@@ -23,6 +23,7 @@ from surveillance.sources.reading.cells import Cells
 from surveillance.sources.reading.outcomes import quote_some
 from surveillance.sources.reading.positions import POSITION, middles
 
+from .hourly import STANDARDS_PPB
 from .tidy import NO_READING, UNITS, convert_readings
 
 # 88502 is PM2.5 from instruments that are fit for the AQI, but are not the reference method.
@@ -30,7 +31,6 @@ _POLLUTANTS = {44201: "O3", 42602: "NO2", 88101: "PM2.5", 88502: "PM2.5"}
 _DURATIONS = {"O3": "(?i)^8.?h", "NO2": "(?i)^1.?h", "PM2.5": "(?i)^24.?h"}
 # A day needs three quarters of its hours, unless its peak is above the standard all the same.
 _COMPLETE_PERCENT = 75
-_STANDARDS_PPB = {"O3": 70, "NO2": 100}
 _READING = Number(missing=NO_READING)
 
 
@@ -82,7 +82,7 @@ def _choose_statistic(rows: Rows) -> None:
 
 def _skip_incomplete_days(rows: Rows) -> None:
     frame = rows.frame.reindex(columns=["pollutant", "value", "valid", "complete"])
-    exceeds = frame.value > frame.pollutant.map(_STANDARDS_PPB).astype(float)
+    exceeds = frame.value > frame.pollutant.map(STANDARDS_PPB).astype(float)
     too_few = (frame.complete < _COMPLETE_PERCENT) & ~exceeds & (frame.valid != 1)
     rows.skip(too_few | (frame.valid == 0), "readings of days with too few hours")
 

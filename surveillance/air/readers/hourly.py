@@ -23,7 +23,7 @@ from surveillance.sources.reading.positions import middles
 POLLUTANTS = Choice({"O3": ["ozone"], "NO2": [], "PM2.5": []})
 FEWEST_HOURS = 18
 # A gas's incomplete day counts if its peak is above the standard all the same.
-_STANDARDS_PPB = {"O3": 70, "NO2": 100}
+STANDARDS_PPB = {"O3": 70, "NO2": 100}
 _OZONE_STARTS = slice(7, 24)  # the hours with which a day's 17 eight-hour means begin
 _TOO_FEW = f"No day has the {FEWEST_HOURS} hours that a daily value needs. Give whole days."
 
@@ -96,7 +96,7 @@ def _days_of(series: pd.Series, pollutant: str) -> pd.DataFrame:
     else:
         grid, fewest = pd.DataFrame(hours.to_numpy().reshape(-1, 24)), FEWEST_HOURS
         values = grid.max(axis=1) if pollutant == "NO2" else grid.mean(axis=1)
-    counts = (grid.count(axis=1) >= fewest) | (values > _STANDARDS_PPB.get(pollutant, np.inf))
+    counts = (grid.count(axis=1) >= fewest) | (values > STANDARDS_PPB.get(pollutant, np.inf))
     return pd.DataFrame({"date": dates, "value": values.where(counts).round(6)})
 
 

@@ -91,7 +91,7 @@ def alert_sensitivity(request: SignedInRequest) -> HttpResponse:
         messages.success(request, "The sensitivity is saved, for everyone.")
         return redirect(request.get_full_path())
     as_of, cities = measurements.present(), measurements.cities()
-    grid = conditions(cities, as_of, days=sensitivity.PREVIEW_DAYS) if cities else []
+    grid = conditions(cities, as_of, days=sensitivity.PREVIEW_DAYS)
     cells = [cell for row in grid for cell in row]
     outcomes, percent = sensitivity.preview(trigger, cells), trigger.percent()
     context = {

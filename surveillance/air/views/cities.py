@@ -16,6 +16,7 @@ from surveillance.accounts.roles import Right
 from surveillance.air import alerts, charts, measurements, positions
 from surveillance.air.calendar import calendar
 from surveillance.air.conditions import RECENT_DAYS, Conditions, conditions, of_concern
+from surveillance.air.models import Prediction
 from surveillance.alerts.models import Episode
 from surveillance.sources.exporting import download
 from surveillance.sources.models import Place
@@ -44,6 +45,14 @@ def pin(cells: list[Conditions]) -> dict[str, Any]:
     }
 
 
+def unestimated(context: dict[str, Any], cells: list[Conditions]) -> dict[str, Any]:
+    """Where to go from an earlier date that has no prediction."""
+    if context["as_of"] == context["present"] or any(cell.prediction for cell in cells):
+        return {}
+    selection = {"place__in": {cell.place for cell in cells}, "threshold__isnull": False}
+    return {"next_estimate": Prediction.next_made(context["as_of"], **selection)}
+
+
 def known_by_then(context: dict[str, Any]) -> Q:
     """An episode that an outlook opened starts tomorrow, yet belongs on today's page."""
     return Q() if context["as_of"] == context["present"] else Q(started_on__lte=context["as_of"])
@@ -53,10 +62,10 @@ def known_by_then(context: dict[str, Any]) -> Q:
 def overview(request: SignedInRequest) -> HttpResponse:
     context = setting(request)
     cities = measurements.cities()
-    grid = conditions(cities, context["as_of"], days=RECENT_DAYS + 1) if cities else []
+    grid = conditions(cities, context["as_of"], days=RECENT_DAYS + 1)
     episodes = Episode.objects.filter(known_by_then(context), rule_name=alerts.UNHEALTHY_AIR.name)
     pins = sorted(map(pin, grid), key=lambda each: -each["cell"].reading.get("aqi", -1))
-    context |= {
+    context |= unestimated(context, [cell for cells in grid for cell in cells]) | {
         "concern": of_concern(grid),
         "grid": grid,
         "pins": [each for each in pins if each["position"]],
@@ -87,9 +96,10 @@ def city(request: SignedInRequest, pk: int) -> HttpResponseBase:
         rule_name__in=[alerts.UNHEALTHY_AIR.name, alerts.ELEVATED_AIR.name],
         subject=alerts.subject(cell),
     )
-    context |= {
+    context |= unestimated(context, cells) | {
         "cell": cell,
         "cells": cells,
+        "is_unhealthy": cell.reading.get("aqi", 0) >= aqi.UNHEALTHY,
         "calendar": calendar(year),
         "categories": alerts.UNHEALTHY,
         "days": span,

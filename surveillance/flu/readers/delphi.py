@@ -1,12 +1,10 @@
 """ILINet's releases from Delphi Epidata: version 5's CSV, and the older endpoint's replies."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from epiweeks import Week
 
 from surveillance.sources.gazetteer import identify
 from surveillance.sources.reading import (
@@ -23,6 +21,8 @@ from surveillance.sources.reading.cells import Cells, simplify
 from surveillance.sources.reading.instants import Instant
 from surveillance.sources.reading.outcomes import quote_some
 from surveillance.sources.reading.series import week_endings
+
+from .mmwr import saturdays
 
 _PERCENT = Number(0, 100)
 _EPIWEEK = Number(190001, 210053, whole=True)
@@ -75,18 +75,10 @@ def _from_releases(reading: Reading, rows: Rows) -> Reading:
     return replace(reading, frame=frame[_COLUMNS])
 
 
-def _saturdays(epiweeks: pd.Series) -> pd.Series:
-    ends = {}
-    for week in epiweeks.unique():
-        with suppress(ValueError):
-            ends[week] = pd.Timestamp(Week(*divmod(int(week), 100), system="cdc").enddate())
-    return epiweeks.map(ends).astype("datetime64[s]")
-
-
 def _date_issues(rows: Rows) -> None:
     frame = rows.frame
-    frame["week_ending"] = _saturdays(frame.epiweek)
-    usual = _saturdays(frame.issue) + _UNTIL_FRIDAY
+    frame["week_ending"] = saturdays(frame.epiweek)
+    usual = saturdays(frame.issue) + _UNTIL_FRIDAY
     frame["issued"] = frame.release_date.fillna(usual).astype("datetime64[s]")
     frame["location"] = frame.region.map({label: _code(label) for label in frame.region.unique()})
     rows.reject(frame.week_ending.isna(), "epiweek", "not an MMWR week")

@@ -3,27 +3,19 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
-from epiweeks import Week
 
 from surveillance.sources.gazetteer import NATION
 from surveillance.sources.reading import Column, Label, Number, Published, Reading, Rows
 from surveillance.sources.reading.cells import simplify
 from surveillance.sources.reading.limits import FIRST_YEAR, LAST_YEAR
 
+from .mmwr import saturdays
+
 _PERCENT = Number(0, 100, percent=True)
 
 
-def _saturday(year: float, week: float) -> np.datetime64:
-    try:
-        return np.datetime64(Week(int(year), int(week), system="cdc").enddate(), "s")
-    except ValueError:
-        return np.datetime64("NaT", "s")
-
-
 def _date_weeks(rows: Rows) -> None:
-    codes, weeks = pd.MultiIndex.from_frame(rows.frame[["year", "week"]]).factorize()
-    rows.frame["week_ending"] = np.array([_saturday(*week) for week in weeks], "M8[s]")[codes]
+    rows.frame["week_ending"] = saturdays(100 * rows.frame.year + rows.frame.week)
     rows.reject(rows.frame.week_ending.isna(), "week", "that year has only 52 MMWR weeks")
 
 

@@ -1,15 +1,21 @@
+from datetime import timedelta
+from typing import Any
+
 from django.http import Http404, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
 from surveillance.accounts.access import SignedInRequest, requires
 from surveillance.accounts.roles import Right
-from surveillance.flu import charts, small_charts
+from surveillance.flu import charts, hindsight, small_charts
 from surveillance.flu.area_map import area_map
 from surveillance.flu.freshness import searches_behind
-from surveillance.flu.outlook import SHORT_LEVELS, most_pressing, outlooks
+from surveillance.flu.models import Nowcast
+from surveillance.flu.outlook import SHORT_LEVELS, Outlook, outlooks
+from surveillance.flu.summary import summarise
 from surveillance.flu.views.setting import setting
 from surveillance.sources.exporting import download
+from surveillance.sources.gazetteer import STATES
 from surveillance.sources.models import Place
 
 SPANS = {"1": 53, "2": 105, "5": 261, "20": 1044}  # years: weeks
@@ -17,23 +23,30 @@ OVERLAID_WEEKS = 11 * 53
 TABLE_WEEKS = 12
 
 
+def unestimated(context: dict[str, Any], shown: list[Outlook]) -> dict[str, Any]:
+    """Where to go from an earlier date that has no nowcast."""
+    if context["as_of"] == context["present"] or any(o.now.get("estimated") for o in shown):
+        return {}
+    selection = {"indicator": shown[0].group.indicator, "place__in": [o.place for o in shown]}
+    return {"next_estimate": Nowcast.next_made(context["as_of"], **selection)}
+
+
 @requires(Right.SEE_SIGNALS)
 def overview(request: SignedInRequest) -> HttpResponse:
     context = setting(request)
-    shown = outlooks(context["group"], context["as_of"], weeks=53) if context["group"] else []
-    pressing = most_pressing(shown)
-    context |= {
+    if not context["group"]:
+        return render(request, "flu/overview.html", context)
+    shown = outlooks(context["group"], context["as_of"], weeks=small_charts.SPARK_WEEKS)
+    summary = summarise(shown)
+    context |= unestimated(context, shown) | {
         "outlooks": [(outlook, small_charts.sparkline(outlook)) for outlook in shown],
-        "pressing": pressing,
-        "epidemic": sum(bool(outlook.level) for outlook in pressing),
-        "rising": sum(outlook.trend == "rising" for outlook in pressing),
+        "summary": summary,
         "tiles": small_charts.tiles(shown),
         "levels": SHORT_LEVELS,
-        "searches": searches_behind(pressing, context["as_of"]),
+        "searches": searches_behind(summary.pressing if summary else [], context["as_of"]),
     }
-    if shown and not context["tiles"]:
-        earlier = context["as_of"] if context["as_of"] != context["present"] else None
-        context["map"] = area_map(shown, earlier)
+    if not context["tiles"]:
+        context["map"] = area_map(shown, context["dated"])
     return render(request, "flu/overview.html", context)
 
 
@@ -44,19 +57,22 @@ def region(request: SignedInRequest, pk: int) -> HttpResponseBase:
     if not (group := next((group for group in candidates if place in group.places), None)):
         raise Http404
     years = years if (years := request.GET.get("years", "")) in (*SPANS, "seasons") else "2"
-    (outlook,) = outlooks(
-        group, context["as_of"], weeks=SPANS.get(years, OVERLAID_WEEKS), only=place
-    )
-    weeks = outlook.weeks.dropna(how="all").rename_axis("week_ending").reset_index()
+    span, as_of = SPANS.get(years, OVERLAID_WEEKS), context["as_of"]
+    (outlook,) = outlooks(group, as_of, weeks=max(span, hindsight.WEEKS_NEEDED), only=place)
+    charted = outlook.last(span)
+    weeks = charted.weeks.dropna(how="all").rename_axis("week_ending").reset_index()
     if request.GET.get("format") == "csv":
-        return download(f"flu-{place.code}", iter([weeks.drop(columns="drivers")]))
-    context |= {
+        return download(f"flu-{place.code}", iter([weeks.drop(columns=["drivers", "best"])]))
+    context |= unestimated(context, [outlook]) | {
         "outlook": outlook,
         "group": group,
-        "searches": searches_behind([outlook], context["as_of"]),
+        "states": sorted(state.name for state in STATES.values() if state.region == place.code),
+        "searches": searches_behind([outlook], as_of),
+        "hindsight": hindsight.hindsight(outlook),
+        "year_ago": as_of - timedelta(weeks=hindsight.YEAR),
         "years": years,
         "spans": SPANS,
-        "chart": (charts.nowcast_chart if years in SPANS else charts.seasons_chart)(outlook),
+        "chart": (charts.nowcast_chart if years in SPANS else charts.seasons_chart)(charted),
         "rows": weeks[::-1][:TABLE_WEEKS].to_dict("records"),
         "has_replay": weeks.replayed.eq(True).any(),
     }

@@ -27,9 +27,8 @@ def test_the_preview_matches_a_fortnight_worked_by_hand():
         pd.date_range("2020-07-01", periods=14),
         ["aqi", "probability_unhealthy"],
     )
-    found = {
-        o.percent: o for o in sensitivity.preview(TRIGGER, [Conditions(Place(), "O3", days, {})])
-    }
+    cell = Conditions(Place(), "O3", days.index, dict(days.items()), {})
+    found = {outcome.percent: outcome for outcome in sensitivity.preview(TRIGGER, [cell])}
     assert found[50] == sensitivity.Outcome(50, caught=0, missed=2, false=1, unchecked=1)
     assert found[20] == sensitivity.Outcome(20, caught=1, missed=1, false=1, unchecked=1)
     assert found[10].missed == 0

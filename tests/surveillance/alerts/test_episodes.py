@@ -108,3 +108,12 @@ def test_every_raised_day_is_in_exactly_one_span(levels):
         (span,) = [s for s in spans if s.started <= day and (not s.ended or day < s.ended)]
         assert span.level >= level
     assert all(span.ended for span in spans[:-1])
+
+
+def test_an_alert_that_has_eased_shows_how_it_stands_now(measure, browse):
+    measure(160, 105, ago=2)
+    page = browse("epidemiologist").get("/").text
+    assert "Unhealthy at its worst" in page
+    assert "AQI 105" in page
+    measure(40, 40, ago=0)
+    assert (Episode.objects.get().latest, Episode.objects.get().level) == ("", 2)

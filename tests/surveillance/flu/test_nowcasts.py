@@ -102,7 +102,7 @@ def test_the_hubverse_export_has_the_latest_round_as_rising_quantiles(load, work
     work()
     content = b"".join(browse("admin").get("/export/hubverse.csv"))
     rows = pd.read_csv(io.BytesIO(content), dtype={"location": str})
-    assert rows.iloc[2].to_dict() == {
+    assert rows.iloc[11].to_dict() == {
         "reference_date": "2019-11-16",
         "target": "ili perc",
         "horizon": 0,
@@ -112,6 +112,13 @@ def test_the_hubverse_export_has_the_latest_round_as_rising_quantiles(load, work
         "output_type_id": 0.5,
         "value": pytest.approx(2.4),
     }
+    assert rows.output_type_id[:23].tolist() == [
+        0.01,
+        0.025,
+        *np.arange(5, 100, 5) / 100,
+        0.975,
+        0.99,
+    ]
     assert rows.groupby("location").value.is_monotonic_increasing.to_dict() == dict.fromkeys(
         ["01", "11", "56"], True
     )
@@ -142,10 +149,15 @@ def three_seasons_then(*values, location="HHS4"):
     return weekly(*(1 + wave).round(2), *values, location=location, start=weeks[0])
 
 
-def test_one_quiet_report_and_its_nowcast_are_no_all_clear(load, work):
+def test_one_quiet_report_and_its_nowcast_are_no_all_clear(load, work, browse):
     load(three_seasons_then(3.5, 3.5, 1.0, 3.5))  # the last isn't out yet
     work()
     assert Episode.objects.filter(started_on__gt="2019-11-02").get().ended_on is None
+    client = browse("epidemiologist")
+    for typed in ("region 4", "HHS4"):
+        assert (
+            "Flu in Region 4" in client.get("/alerts/", {"location": typed, "state": "open"}).text
+        )
 
 
 def test_a_place_that_stopped_reporting_is_neither_the_headline_nor_an_alert(load, work, browse):

@@ -5,6 +5,7 @@ import pytest
 
 from modeling.models import Deployment, Run
 from surveillance.demo.simulation import FLU_REGION
+from surveillance.flu import trainer
 from surveillance.sources.models import Place
 
 
@@ -15,7 +16,10 @@ def three_places(load, simulated):
 
 
 @pytest.mark.one_stack
-def test_training_explains_itself_and_leaves_out_an_excluded_query(browse, work, simulated):
+def test_training_explains_itself_and_leaves_out_an_excluded_query(
+    browse, work, simulated, monkeypatch
+):
+    monkeypatch.setattr(trainer, "REPLAY_WEEKS", 52)
     client, query = browse("epidemiologist"), pd.read_csv(simulated["flu-queries"])["query"][0]
     client.post("/flu/queries/choose/", {"shown": query, "excluded": query, "train_years": ""})
     work()
@@ -25,7 +29,10 @@ def test_training_explains_itself_and_leaves_out_an_excluded_query(browse, work,
     assert [row["query"] for row in rows if not row["kept"]] == [query]
     assert rows[0]["weight"] != 0
     region = f"/flu/{Place.objects.get(code=FLU_REGION).pk}/"
-    drivers = client.get(region).context["outlook"].now["drivers"]
+    page = client.get(region)
+    assert "Chance that it is rising" in page.text
+    assert "not issued at the time, but replayed" in page.text
+    drivers = page.context["outlook"].now["drivers"]
     assert drivers
     assert query not in dict(drivers)
     assert len(client.get(f"{region}?years=seasons").context["chart"]["data"]) >= 6
