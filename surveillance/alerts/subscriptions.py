@@ -7,7 +7,6 @@ from django import forms
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from surveillance import outbound
 from surveillance.accounts.models import User, audit
 from surveillance.accounts.roles import roles_with
 from surveillance.alerts.models import Episode, Subscription
@@ -39,6 +38,8 @@ class SubscriptionForm(forms.ModelForm):
         fields = ["rule_name", "place", "webhook"]
 
     def clean_webhook(self) -> str:
+        from surveillance import outbound  # slow to import, and most commands do without
+
         if address := self.cleaned_data["webhook"]:
             try:
                 outbound.permitted_addresses(outbound.parse(address))

@@ -4,13 +4,13 @@ import hmac
 import json
 from base64 import b64encode
 
-from surveillance import outbound
-
 TIMEOUT_SECONDS = 10
 
 
 def post(address: str, secret: str, payload: dict[str, object]) -> None:
     """Raises OSError if it isn't accepted. The message never holds the address, often a secret."""
+    from surveillance import outbound  # slow to import, and most commands do without
+
     url, body = outbound.parse(address), json.dumps(payload, default=str).encode()
     signature = hmac.new(secret.encode(), body, "sha256").hexdigest()
     headers = {"Content-Type": "application/json", "X-Bellwether-Signature": f"sha256={signature}"}

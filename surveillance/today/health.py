@@ -5,7 +5,6 @@ import logging
 from django.db import DatabaseError
 
 from modeling.models import Pulse
-from surveillance.celery import app
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +32,8 @@ def parts_answering() -> dict[str, bool]:
 
 
 def broker_answers() -> bool:
+    from surveillance.celery import app  # slow to import, and most commands do without
+
     try:
         with app.connection_for_write(connect_timeout=2) as broker:
             broker.ensure_connection(max_retries=0)
