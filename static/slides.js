@@ -12,15 +12,15 @@ function saveForSlide(chart) {
   const context = [".ribbon", ".kicker", ".provenance strong"].map((s) => document.querySelector(s));
   const [demo, kicker, asOf] = context.map(words);
   const caption = words(chart.closest("figure")?.querySelector("figcaption"));
-  const title = wrapped(words(document.querySelector("h1")), 60);
-  const notes = wrapped([demo, `${kicker}.`, asOf && `As of ${asOf}.`, caption].join(" "), 125);
+  const title = wrapped(words(document.querySelector("h1")), 72);
+  const notes = wrapped([demo, `${kicker}.`, asOf && `As of ${asOf}.`, caption].join(" "), 135);
   const lines = (text) => text.split("<br>").length;
   Object.assign(layout, {
     paper_bgcolor: "white",
-    margin: { l: 60, r: 30, t: 86 + 30 * lines(title) + 17 * lines(notes), b: 45 },
+    margin: { l: 60, r: 30, t: 72 + 27 * lines(title) + 17 * lines(notes), b: 45 },
     title: {
       text: title,
-      font: { size: 23, color: "#1d2228" },
+      font: { size: 21, color: "#1d2228" },
       subtitle: { text: notes, font: { size: 12 } },
       ...{ x: 0.03, y: 0.93, yanchor: "top" },
     },

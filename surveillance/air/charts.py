@@ -60,8 +60,14 @@ def timeline(cell: Conditions, episodes: Iterable[Episode]) -> dict[str, Any]:
         traces,
         shapes=[rule for rule, _ in rules] + shaded,
         annotations=[label for _, label in rules],
-        xaxis={"range": [str(first), str(last)], "anchor": "y2"},
+        xaxis={"range": [str(first), str(last)], "anchor": "y2", "tickformat": "%-d %b"},
         yaxis={"domain": [0.23, 1], "rangemode": "tozero", "title": {"text": cell.unit}},
-        yaxis2=chance | {"gridcolor": charts.GRID, "zeroline": False, "fixedrange": True},
+        yaxis2=chance
+        | {
+            "title": {"text": "Chance"},
+            "gridcolor": charts.GRID,
+            "zeroline": False,
+            "fixedrange": True,
+        },
         hoversubplots="axis",
     )

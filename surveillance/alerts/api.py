@@ -33,7 +33,7 @@ class EpisodeSerializer(serializers.ModelSerializer):
         model = Episode
         fields = [
             *("id", "rule", "location", "title", "level", "level_name", "predicted", "reason"),
-            *("latest", "started_on", "ended_on", "withdrawn"),
+            *("latest", "eased_by", "started_on", "ended_on", "withdrawn"),
             *("acknowledged_by", "acknowledged_at", "events"),
         ]
 

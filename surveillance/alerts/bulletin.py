@@ -20,7 +20,7 @@ def alerts_this_week(user: User) -> dict[str, Any] | None:
     episodes = Episode.objects.visible_to(user).filter(
         recent, rule_name__in=urgent, withdrawn=False
     )
-    found = list(episodes.order_by(F("ended_on").desc(nulls_first=True), "-level", "started_on"))
+    found = list(episodes.gravest_first(F("ended_on").desc(nulls_first=True)))
     still_open = sum(not episode.ended_on for episode in found)
     counts = {"count": len(found), "open": still_open, "closed": len(found) - still_open}
     return {"shown": found[:MOST_ALERTS], **counts} if found else None

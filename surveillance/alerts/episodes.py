@@ -15,7 +15,7 @@ from surveillance.alerts.rules import Rule, Watch, rules
 from surveillance.alerts.spans import Span, find_spans
 
 WITHDRAWN = "Newer or corrected data doesn't bear it out."
-FOLLOWED = ["level", "reason", "latest", "predicted", "started_on", "ended_on"]
+FOLLOWED = ["level", "reason", "latest", "eased_by", "predicted", "started_on", "ended_on"]
 IN_LIVING_MEMORY = timedelta(days=90)
 
 
@@ -98,14 +98,23 @@ def follow(rule: Rule, watch: Watch, span: Span, episode: Episode | None) -> Non
             happen(Event.Kind.LAPSED, span.ended, f"No data for {rule.silence.days} days.")
         else:
             happen(Event.Kind.CLEARED, span.ended)
-    latest = "" if episode.ended_on else watch.explain(watch.levels.last_valid_index())
-    episode.latest = "" if latest == episode.reason else latest
+    note_latest(episode, watch)
     if events or model_to_dict(episode, FOLLOWED) != before:
         # Unless it is worse, someone may have acknowledged it since we read it.
         rose = any(event.kind in (Event.Kind.OPENED, Event.Kind.ESCALATED) for event in events)
         episode.save(update_fields=None if rose else FOLLOWED)
     if events:
         delivery.announce(events, still_true_on=(span.ended or span.last_raised).date())
+
+
+def note_latest(episode: Episode, watch: Watch) -> None:
+    """How an open episode stands on the newest date, if that differs from its worst."""
+    episode.latest, episode.eased_by = "", 0
+    newest = watch.levels.last_valid_index()
+    if not episode.ended_on and (words := watch.explain(newest)) != episode.reason:
+        episode.latest = words
+        if newest not in watch.predicted:  # a prediction says only that it is over the first level
+            episode.eased_by = episode.level - int(watch.levels[newest])
 
 
 @transaction.atomic
@@ -118,7 +127,8 @@ def withdraw(episodes: list[Episode], as_of: date) -> None:
     history.filter(acknowledged_by=None).exclude(events__deliveries__isnull=False).delete()
     for episode in these:
         day = max(as_of, episode.started_on)
-        episode.withdrawn, episode.ended_on, episode.latest = True, episode.ended_on or day, ""
+        episode.withdrawn, episode.ended_on = True, episode.ended_on or day
+        episode.latest, episode.eased_by = "", 0
         episode.save()
         event = Event(episode=episode, kind=Event.Kind.WITHDRAWN, day=day, message=WITHDRAWN)
         delivery.announce([event], still_true_on=None)

@@ -18,7 +18,7 @@ class EpisodeFilter(filters.FilterSet):
     state = filters.ChoiceFilter(
         label="State",
         method="in_state",
-        empty_label="Open and ended",
+        empty_label="Any",
         choices=[("open", "Open"), ("ended", "Ended")],
     )
     since = filters.DateFilter("started_on", "gte")

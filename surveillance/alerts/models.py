@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OrderBy, OuterRef, Q
 from django.utils import timezone
 
 from surveillance.accounts.models import User
@@ -17,6 +17,10 @@ class EpisodeQuerySet(models.QuerySet):
 
     def urgent(self) -> "EpisodeQuerySet":
         return self.filter(rule_name__in=[rule.name for rule in rules if rule.urgent])
+
+    def gravest_first(self, *ahead: OrderBy) -> "EpisodeQuerySet":
+        """By their present level, within any ordering that comes ahead of that."""
+        return self.order_by(*ahead, F("eased_by") - F("level"), "started_on", "id")
 
     def open(self) -> "EpisodeQuerySet":
         return self.filter(ended_on=None)
@@ -33,6 +37,7 @@ class Episode(models.Model):
     level = models.PositiveSmallIntegerField(help_text="The worst so far.")
     reason = models.TextField(help_text="Why it reached that level.")
     latest = models.TextField(blank=True, help_text="How it stands since, while it is open.")
+    eased_by = models.PositiveSmallIntegerField(default=0, help_text="Levels, while it is open.")
     predicted = models.BooleanField(default=False, help_text="That level was not measured.")
     started_on = models.DateField()
     ended_on = models.DateField(null=True)
@@ -80,9 +85,12 @@ class Episode(models.Model):
         return f"Predicted: {name.lower()}" if self.predicted else name
 
     @property
-    def may_have_eased(self) -> bool:
-        """Its level is the worst so far, which then must not pass for the present one."""
-        return self.level > 1 and bool(self.latest)
+    def standing(self) -> str:
+        """Its level as it is now, so that an old peak doesn't pass for the present."""
+        if not self.eased_by:
+            return self.level_name
+        names, now = self.rule.level_names, self.level - self.eased_by
+        return f"{names[now - 1]}, down from {names[self.level - 1].lower()}" if now else "Clearing"
 
 
 class Event(models.Model):

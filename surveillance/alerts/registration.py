@@ -21,10 +21,8 @@ SHOWN_TODAY = 3
 
 def open_alerts(user: User) -> dict[str, Any] | None:
     episodes = Episode.objects.visible_to(user).open().urgent()
-    worst_first = episodes.order_by(
-        F("acknowledged_at").asc(nulls_first=True), "-level", "started_on", "id"
-    )
-    shown = list(worst_first.select_related("acknowledged_by"))
+    unseen_first = F("acknowledged_at").asc(nulls_first=True)
+    shown = list(episodes.gravest_first(unseen_first).select_related("acknowledged_by"))
     failing = Delivery.objects.failing(user).count()
     if not (shown or failing):
         return None

@@ -28,6 +28,7 @@ class SubscriptionForm(forms.ModelForm):
     )
     webhook = forms.URLField(
         label="Webhook address, or empty for email",
+        help_text="A web address to which each alert is posted, for a chat room or another system.",
         max_length=500,
         required=False,
         assume_scheme="https",

@@ -113,7 +113,9 @@ def test_every_raised_day_is_in_exactly_one_span(levels):
 def test_an_alert_that_has_eased_shows_how_it_stands_now(measure, browse):
     measure(160, 105, ago=2)
     page = browse("epidemiologist").get("/").text
-    assert "Unhealthy at its worst" in page
+    assert "Unhealthy for sensitive groups, down from unhealthy" in page
     assert "AQI 105" in page
-    measure(40, 40, ago=0)
-    assert (Episode.objects.get().latest, Episode.objects.get().level) == ("", 2)
+    measure(40, ago=1)
+    assert Episode.objects.get().standing == "Clearing"
+    measure(40, ago=0)
+    assert (Episode.objects.get().standing, Episode.objects.get().latest) == ("Unhealthy", "")
