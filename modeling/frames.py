@@ -77,8 +77,10 @@ def inserts(table_name: str, fields: list[Any], frame: pd.DataFrame) -> dict[str
     cells = rows_of(fields, frame)
     # Many rows to a statement, which spares the database most of its work for each.
     whole = len(cells) - len(cells) % ROWS_PER_STATEMENT
+    # The transaction undoes a failure, so SQLite needn't keep a journal for each statement too.
+    verb = "INSERT OR FAIL" if connection.vendor == "sqlite" else "INSERT"
     return {
-        f"INSERT INTO {table_name} ({names}) VALUES {', '.join([marks] * size)}": (
+        f"{verb} INTO {table_name} ({names}) VALUES {', '.join([marks] * size)}": (
             part.reshape(-1, size * len(fields)).tolist()
         )
         for part, size in ((cells[:whole], ROWS_PER_STATEMENT), (cells[whole:], 1))
@@ -159,6 +161,10 @@ def plain_values(field: Any, column: pd.Series) -> Iterable[Any]:
         return [field.get_db_prep_save(value, connection) for value in column]
     if isinstance(field, models.CharField | models.TextField) or dtype(field) == "str":
         return column.to_numpy(object)
+    if isinstance(field, models.IntegerField) and column.dtype == "int64":
+        return column.to_numpy(object)
+    if isinstance(field, models.FloatField) and column.dtype == "float64":
+        return column.to_numpy(object, na_value=bound(None))
     codes, distinct = pd.factorize(column)
     if isinstance(field, models.DateField):
         distinct = pd.DatetimeIndex(distinct).date
