@@ -71,7 +71,7 @@ class VenueTrainer(Trainer):
         issued = IssuedRanking(run=run, risks=frames.pack(ranking[["venue_id", "risk"]]))
         with transaction.atomic():
             Rank.objects.all().delete()
-            frames.insert(Rank, ranks.sort_values("venue_id"))  # the index fills faster in order
+            frames.insert(Rank, ranks)
             drop_departed()  # any that closed while this was worked out
             IssuedRanking.objects.filter(run__as_of=run.as_of, run__version=run.version).delete()
             issued.save()

@@ -23,7 +23,7 @@ from surveillance.sources import boundaries
 @requires(Right.DISPATCH)
 def overview(request: SignedInRequest) -> HttpResponse:
     today, sizes = timezone.localdate(), Rank.objects.order_by().values_list("district")
-    venues = dict(sizes.annotate(Count("pk")))
+    venues = dict(sizes.annotate(Count("position")))
     districts = District.objects.prefetch_related("inspectors")
     context = {
         "people": team.with_workload(team.inspectors()).prefetch_related("districts"),
