@@ -1,4 +1,4 @@
-"""LSTM training beside a plain PyTorch loop: python benchmarks/air_lstm.py DATA/air/us10
+"""LSTM training beside a plain PyTorch loop: python -m benchmarks.air_lstm DATA/air/us10
 
 Both train the same networks on the same rows, on one thread.
 """
@@ -14,9 +14,9 @@ from typing import Any
 from unittest.mock import patch
 
 import torch
-from air_data import read, window
 from torch.utils.data import DataLoader, TensorDataset
 
+from benchmarks.air_data import read, window
 from modeling.air import network
 from modeling.air.backtest import backtest, scores
 from modeling.air.catalog import POLLUTANTS, Settings

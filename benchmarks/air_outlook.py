@@ -1,4 +1,4 @@
-"""How good is tomorrow's outlook? python benchmarks/air_outlook.py DATA/air/us10
+"""How good is tomorrow's outlook? python -m benchmarks.air_outlook DATA/air/us10
 
 The measured weather stands in for its forecast, so a real outlook does somewhat worse.
 """
@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
-from air_data import read, window
 
+from benchmarks.air_data import read, window
 from modeling.air.backtest import scores
 from modeling.air.catalog import Settings
 from modeling.air.data import AirData

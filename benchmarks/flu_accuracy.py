@@ -1,4 +1,4 @@
-"""Backtests of the flu models on public data: python benchmarks/flu_accuracy.py DATA
+"""Backtests of the flu models on public data: python -m benchmarks.flu_accuracy DATA
 
 A peak week is one whose estimate is among the place's top 15%. (Choosing weeks by the report
 instead would pick out the misses, and no honest interval holds its level on those.)
@@ -8,8 +8,8 @@ import argparse
 from pathlib import Path
 
 import pandas as pd
-from flu_studies import REGIONS, read
 
+from benchmarks.flu_studies import REGIONS, read
 from modeling.flu.backtest import backtest, scores
 from modeling.flu.catalog import BASELINE, MODELS, Settings
 from modeling.flu.data import FluData

@@ -1,4 +1,4 @@
-"""MTEN's grid search beside scikit-learn's ElasticNet: python benchmarks/flu_mten.py DATA
+"""MTEN's grid search beside scikit-learn's ElasticNet: python -m benchmarks.flu_mten DATA
 
 Both search the same grid on the same rows and queries of 10 regions × 5 years, on one thread, and
 score it on the same validation weeks. ElasticNet goes task by task.
@@ -12,11 +12,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from flu_studies import REGIONS, read
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import ElasticNet
 from threadpoolctl import threadpool_limits
 
+from benchmarks.flu_studies import REGIONS, read
 from modeling.flu.models import mten
 from modeling.flu.panel import YEAR, History
 from modeling.flu.search_tasks import Tasks, prepare

@@ -1,4 +1,4 @@
-"""The MTGP's fit beside GPyTorch's Hadamard tutorial recipe: python benchmarks/flu_mtgp.py DATA
+"""The MTGP's fit beside GPyTorch's Hadamard tutorial recipe: python -m benchmarks.flu_mtgp DATA
 
 Both get the same rows and queries of 10 regions × 5 years, on one thread, and estimate the season
 that follows. Ours is timed whole, with its choice of queries and its intervals.
@@ -15,8 +15,8 @@ import gpytorch
 import numpy as np
 import pandas as pd
 import torch
-from flu_studies import REGIONS, read
 
+from benchmarks.flu_studies import REGIONS, read
 from modeling.flu.backtest import backtest, scores
 from modeling.flu.catalog import Settings
 from modeling.flu.data import FluData

@@ -1,6 +1,6 @@
 """Repeats the four tables of Zou, Lampos and Cox (2018) on public data, through the studies.
 
-python benchmarks/flu_studies.py DATA [--tables 1 2 3 4]
+python -m benchmarks.flu_studies DATA [--tables 1 2 3 4]
 """
 
 import argparse

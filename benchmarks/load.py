@@ -1,12 +1,11 @@
 """Times `load` beside `read_csv` and a bare bulk insert, as whole processes.
 
-    python benchmarks/load.py DATA [--rows 1000000]
+    python -m benchmarks.load DATA [--rows 1000000]
 
 The rows are real ones, repeated under new ids or place names until there are enough.
 """
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
@@ -15,7 +14,9 @@ from pathlib import Path
 
 import pandas as pd
 
-MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
+from benchmarks.processes import command_cost, cost
+from tests.sites import Site
+
 FILES = {
     "food/nyc/inspections.csv.gz": "inspection_id",
     "air/us10/monitors.csv.gz": "location",
@@ -35,24 +36,15 @@ def write(path: Path, key: str, rows: int, out: Path) -> None:
     enlarged[:rows].to_csv(out, index=False)
 
 
-def measure(command: list[object], home: Path) -> tuple[float, float]:
-    """Seconds of CPU time, and peak megabytes."""
-    environment = os.environ | {"BELLWETHER_HOME": str(home)}
-    process = subprocess.Popen(list(map(str, command)), env=environment, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
-
-
 def times(path: Path, key: str, rows: int) -> tuple[float, float, float]:
     """The bare seconds, ours, and our megabytes."""
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(1) as elsewhere:
-        home, file = Path(scratch), Path(scratch, "rows.csv")
+        site, file = Site(Path(scratch)), Path(scratch, "rows.csv")
         # In another process, since a child's peak memory starts from its parent's.
         elsewhere.submit(write, path, key, rows, file).result()
-        measure([*MANAGE, "migrate"], home)
-        bare, _ = measure([sys.executable, "-c", BARE, file, home / "bare.sqlite3"], home)
-        return bare, *measure([*MANAGE, "load", file], home)
+        site.output("migrate")
+        bare = cost(subprocess.Popen([sys.executable, "-c", BARE, file, f"{file}.sqlite3"]))
+        return bare.seconds, *command_cost(site, "load", file)
 
 
 def main() -> None:

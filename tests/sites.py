@@ -25,6 +25,7 @@ class Site:
 
     def __init__(self, folder, postgres_url=None, redis_url=None):
         self.folder, self.home, self.processes = folder, folder / "home", []
+        self.is_demo = False
         self.database_url = self.log = self.postgres = self.redis = None
         self.environment = {k: v for k, v in os.environ.items() if not k.startswith(SETTINGS)} | {
             "BELLWETHER_TILES": "",  # tests reach no other host
@@ -75,6 +76,12 @@ class Site:
             (self.password,) = password
         return self.url
 
+    def serve_demo(self):
+        """The demo lives apart, and later commands go to it too."""
+        self.serve("--demo")
+        self.environment["BELLWETHER_DEMO"], self.is_demo = "true", True
+        return self.url
+
     def serve_everything(self):
         if not self.database_url:
             return self.serve()
@@ -91,7 +98,7 @@ class Site:
         return httpx.Client(
             base_url=url or self.url,
             headers={"Authorization": f"Token {account['token']}"},
-            cookies={"bellwether": account["session"]},
+            cookies={"bellwether-demo" if self.is_demo else "bellwether": account["session"]},
             timeout=PATIENCE_SECONDS,
             trust_env=False,
         )
@@ -119,7 +126,8 @@ class Site:
         if self.database_url:
             database = psycopg.connect(self.database_url)
         else:
-            database = sqlite3.connect(self.home / "bellwether.sqlite3", timeout=30)
+            home = self.home / "demo" if self.is_demo else self.home
+            database = sqlite3.connect(home / "bellwether.sqlite3", timeout=30)
         with closing(database), database:
             rows = database.execute(statement)
             return rows.fetchall() if rows.description else []

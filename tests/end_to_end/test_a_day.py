@@ -67,10 +67,9 @@ def check_the_planted_story(site):
 
 
 def test_the_demo_fills_itself_and_serves_each_roles_day(site, sign_in):
-    site.serve("--demo")
+    site.serve_demo()
     assert [path.name for path in site.home.iterdir()] == ["demo"]
-    site.home /= "demo"
-    assert (site.home / "secret-key").stat().st_mode & 0o077 == 0
+    assert (site.home / "demo/secret-key").stat().st_mode & 0o077 == 0
     assert "simulated" in httpx.get(f"{site.url}/sign-in/", timeout=60).text
     check_the_planted_story(site)
     assert all(httpx.get(f"{site.url}/health/", timeout=60).json().values())
