@@ -54,7 +54,7 @@ JOBS = {
         list(text.MODELS),
         {"train": "text/medweb/ja_train.csv", "test": "text/medweb/ja_test.csv"},
         "id",
-        "--task symptoms --encoder " + text.Settings().encoder,
+        f"--task symptoms --encoder {text.DEFAULT_ENCODER}",
     ),
 }
 
