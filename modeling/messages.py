@@ -1,7 +1,13 @@
-from celery import current_app
+from django.conf import settings
 from django.db import transaction
+from django.utils.module_loading import import_string
 
 
 def send_after_commit(task: str, *ids: int, queue: str = "quick") -> None:
     """Nudge a worker about rows that are being saved. If the broker is down, a sweep does later."""
-    transaction.on_commit(lambda: current_app.send_task(task, ids, queue=queue), robust=True)
+
+    def send() -> None:
+        # Named by a setting, as Celery is slow to import and most commands send nothing.
+        import_string(settings.TASK_APP).send_task(task, ids, queue=queue)
+
+    transaction.on_commit(send, robust=True)

@@ -11,7 +11,7 @@ from django.db.models import Case, Max, Value, When
 from django.db.models.functions import Concat
 from django.utils.module_loading import import_string
 
-from modeling import folds, frames, runs
+from modeling import artifacts, folds, frames, runs
 from modeling.errors import CannotFit, NoData
 from modeling.gate import judge
 from modeling.heartbeat import OUTAGES, bearing_outage
@@ -74,8 +74,6 @@ class Reporter:
 
 
 def train(run: Run, progress: Progress) -> None:
-    from modeling import artifacts  # slow to import, and the baselines do without
-
     recipe, live = run.recipe, Deployment.of(run.job).live
     progress(0.01, "Reading the data")
     trainer: Trainer = import_string(recipe.trainer)({})
@@ -183,8 +181,6 @@ def publish(run: Run, progress: Progress) -> str:
 def serving_model(run: Run, trainer: Trainer, progress: Progress) -> tuple[Any, pd.DataFrame]:
     """The live estimator with its replay or, failing that, the baseline."""
     if run.version:
-        from modeling import artifacts
-
         stored = run.version.artifact
         try:
             return artifacts.loads(bytes(stored.estimator)), frames.unpack(stored.replay)

@@ -1,16 +1,15 @@
 import gzip
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
 from django.core.management.base import BaseCommand, CommandError
-from rich.box import SIMPLE_HEAD
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
-from rich.table import Table
 
 from modeling.errors import CannotFit
 from modeling.heartbeat import OUTAGES
+from modeling.progress import Progress, silent
 from surveillance.errors import Declined
 
 
@@ -35,6 +34,10 @@ class SiteCommand(BaseCommand):
             raise CommandError("Stopped.", returncode=130) from None
 
     def print_table(self, headings: list[str], rows: Iterable[list[str]]) -> None:
+        from rich.box import SIMPLE_HEAD
+        from rich.console import Console
+        from rich.table import Table
+
         table = Table(box=SIMPLE_HEAD)
         for at, heading in enumerate(headings):
             table.add_column(heading, justify="right" if at else "left", overflow="fold")
@@ -46,31 +49,24 @@ class SiteCommand(BaseCommand):
         self.stdout.write(drawn.get())
 
 
-class ProgressBar:
-    """A `modeling.progress.Progress` that draws on a terminal, and stays silent elsewhere."""
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Draws on a terminal, and stays silent elsewhere."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    from rich import console, progress
 
-    def __init__(self) -> None:
-        console = Console(stderr=True)
-        self.display = Progress(
-            BarColumn(),
-            TaskProgressColumn(),
-            TimeElapsedColumn(),
-            TextColumn("{task.description}", markup=False),
-            console=console,
-            transient=True,
-            disable=not console.is_terminal,
-        )
-        self.task = self.display.add_task("Starting", total=1)
-
-    def __call__(self, share: float, step: str) -> None:
-        self.display.update(self.task, completed=share, description=step)
-
-    def __enter__(self) -> "ProgressBar":
-        self.display.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.display.stop()
+    with progress.Progress(
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        console=console.Console(stderr=True),
+        transient=True,
+    ) as display:
+        task = display.add_task("Starting", total=1)
+        yield lambda share, step: display.update(task, completed=share, description=step)
 
 
 def output_file(path: Path) -> IO[bytes] | gzip.GzipFile:

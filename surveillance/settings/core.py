@@ -125,6 +125,7 @@ else:
 # Kept open: SQLite can go on reading from a full disk, but can't be opened there afresh.
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 
+TASK_APP = "surveillance.celery.app"
 BROKER_FILE = None if BROKER_URL else HOME / "broker.sqlite3"
 CELERY_BROKER_URL = BROKER_URL or f"sqla+sqlite:///{BROKER_FILE}"
 CELERY_BROKER_TRANSPORT_OPTIONS = (

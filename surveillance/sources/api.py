@@ -2,6 +2,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http.response import HttpResponseBase
+from django.utils.text import capfirst
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, serializers, status, viewsets
@@ -13,6 +14,7 @@ from rest_framework.response import Response
 from surveillance.accounts.roles import Right
 from surveillance.api import caller, router, validated
 from surveillance.sources import actions, mappings, views
+from surveillance.sources.answers import ANSWERS
 from surveillance.sources.datasets import exports
 from surveillance.sources.models import ColumnMapping, Import, Place
 from surveillance.sources.reading.layouts import MOST_COLUMNS
@@ -54,20 +56,20 @@ class UploadSerializer(MappingSerializer):
     kind = serializers.ChoiceField(
         list(mappings.kinds()), required=False, help_text="For a table of no known format."
     )
-    date_order = serializers.ChoiceField(["dmy", "mdy"], required=False)
-    decimal = serializers.ChoiceField([".", ","], required=False)
-    weeks = serializers.ChoiceField(["mmwr", "iso"], required=False)
-    unit = serializers.CharField(required=False, max_length=200)
-    sheet = serializers.CharField(required=False, max_length=200)
-    named_by = serializers.CharField(required=False, max_length=200)
-    site = serializers.CharField(required=False, max_length=200)
-    local_zone = serializers.CharField(required=False, max_length=200)
     source = serializers.CharField(  # type: ignore[assignment]
         required=False, max_length=100, help_text="The source of searches, or set of boundaries."
     )
-    place = serializers.CharField(
-        required=False, max_length=200, help_text="For a file that doesn't name its place."
-    )
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        for name, answer in ANSWERS.items():
+            common: dict[str, Any] = {"required": False, "help_text": f"{capfirst(answer.help)}."}
+            fields[name] = (
+                serializers.ChoiceField(answer.choices, **common)
+                if answer.choices
+                else serializers.CharField(max_length=MAX_LABEL_CHARACTERS, **common)
+            )
+        return fields
 
 
 class AnswerSerializer(serializers.Serializer):

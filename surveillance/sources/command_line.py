@@ -6,36 +6,23 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from surveillance.sources.answers import ANSWERS
 from surveillance.sources.reading import MAX_FILE_BYTES, Question, Refusal
 from surveillance.sources.reading.limits import MAX_LABEL_CHARACTERS
 
 PROBLEMS_SHOWN = 20
-ANSWERS = (
-    "date_order",
-    "decimal",
-    "weeks",
-    "unit",
-    "place",
-    "site",
-    "local_zone",
-    "sheet",
-    "named_by",
-)
 
 
 def add_answer_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("answers, for a file that is ambiguous")
-    group.add_argument("--date-order", choices=["dmy", "mdy"], help="how to read 01/02/2024")
-    group.add_argument("--decimal", choices=[".", ","], help="the decimal mark in 1,234")
-    group.add_argument("--weeks", choices=["mmwr", "iso"], help="how weeks are numbered")
-    group.add_argument("--unit", help="of values that state none, such as ppb or F")
-    group.add_argument("--place", type=place, help="of a file that names none, such as Chicago")
-    group.add_argument("--site", type=place, help="the monitor, in a file that names none")
-    group.add_argument(
-        "--local-zone", metavar="ZONE", help="of hourly monitors, or “standard” for no summer time"
-    )
-    group.add_argument("--sheet", help="the one to read, in a workbook")
-    group.add_argument("--named-by", metavar="PROPERTY", help="what names a map's boundaries")
+    for name, answer in ANSWERS.items():
+        group.add_argument(
+            flag(name), type=short_text, choices=answer.choices or None, help=answer.help
+        )
+
+
+def flag(option: str) -> str:
+    return "--" + option.replace("_", "-")
 
 
 def add_mapping_options(parser: ArgumentParser, kinds: list[str]) -> None:
@@ -75,13 +62,13 @@ def mapping(options: dict[str, Any]) -> dict[str, Any]:
 
 def as_flags(proposal: Mapping[str, Any]) -> str:
     words = ["--as", proposal["kind"]]
-    for flag, pairs in (("--column", "columns"), ("--set", "values")):
+    for option, pairs in (("--column", "columns"), ("--set", "values")):
         for left, right in proposal.get(pairs, {}).items():
-            words += [flag, f"{left}={right}"]
+            words += [option, f"{left}={right}"]
     return shlex.join(words + (["--place", proposal["place"]] if proposal.get("place") else []))
 
 
-def place(text: str) -> str:
+def short_text(text: str) -> str:
     if len(text) > MAX_LABEL_CHARACTERS:
         raise ArgumentTypeError(f"a name has at most {MAX_LABEL_CHARACTERS} characters")
     return text
@@ -106,9 +93,9 @@ def explain(refusal: Refusal) -> str:
             f"{refusal} Say what it holds, with --set NAME=VALUE for what it lacks. "
             f"A first guess: {as_flags(refusal.proposal)}"
         )
-    flag = "--" + refusal.option.replace("_", "-")
-    ways = (f"{flag} {shlex.quote(value)} ({label})" for value, label in refusal.choices.items())
-    return f"{refusal} Add {' or '.join(ways) or f'{flag} NAME'}."
+    name = flag(refusal.option)
+    ways = (f"{name} {shlex.quote(value)} ({label})" for value, label in refusal.choices.items())
+    return f"{refusal} Add {' or '.join(ways) or f'{name} NAME'}."
 
 
 def problem_lines(problems: list[dict[str, Any]], total: int) -> list[str]:

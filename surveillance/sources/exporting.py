@@ -10,9 +10,7 @@ from surveillance.sources.reading import write_csv
 
 def csv_parts(frames: Iterator[pd.DataFrame]) -> Iterator[bytes]:
     """One CSV file. The first frame is made at once, so a refusal comes before any output."""
-    return chain(
-        [write_csv(next(frames))], (write_csv(frame).partition(b"\n")[2] for frame in frames)
-    )
+    return chain([write_csv(next(frames))], (write_csv(frame, header=False) for frame in frames))
 
 
 def download(name: str, frames: Iterator[pd.DataFrame]) -> StreamingHttpResponse:

@@ -21,10 +21,10 @@ class Import(models.Model):
     class Status(models.TextChoices):
         UPLOADED = "uploaded", "Waiting to be checked"
         CHECKING = "checking"
-        PREVIEWED = "previewed", "Ready to commit"
-        QUEUED = "queued", "Waiting to be published"
-        PUBLISHING = "publishing"
-        PUBLISHED = "published"
+        PREVIEWED = "previewed", "Ready to import"
+        QUEUED = "queued", "Waiting to be imported"
+        PUBLISHING = "publishing", "Importing"
+        PUBLISHED = "published", "Imported"
         UNDONE = "undone"
         REFUSED = "refused"
         FAILED = "failed"
@@ -186,7 +186,7 @@ class Series(models.Model):
 class Release(models.Model):
     """The values that one import added to, or revised in, one series. Never overwritten."""
 
-    series = models.ForeignKey(Series, models.CASCADE, related_name="releases")
+    series = models.ForeignKey(Series, models.CASCADE, related_name="releases", db_index=False)
     batch = models.ForeignKey(Import, models.PROTECT, related_name="+")
     issued = models.DateField(null=True, help_text="When its publisher issued it, if we know.")
     known_on = models.DateField(
@@ -198,6 +198,13 @@ class Release(models.Model):
     relative = models.BooleanField(
         default=False, help_text="It came on a scale of its download's own, and was stitched on."
     )
+
+    class Meta:
+        indexes = [
+            # Pages ask where each series ends, and which came as downloads, without reading values.
+            models.Index(fields=["series", "last_day", "batch"], name="release_ends"),
+            models.Index(fields=["series"], condition=Q(relative=True), name="downloaded"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.series}, {self.first_day} to {self.last_day}"

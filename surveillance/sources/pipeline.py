@@ -3,7 +3,8 @@
 import logging
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import timedelta
 from typing import Any
 
 from django.db import IntegrityError, InterfaceError, OperationalError, transaction
@@ -19,16 +20,14 @@ from surveillance.sources import mappings
 from surveillance.sources.datasets import Changes, datasets
 from surveillance.sources.examining import compare, understand
 from surveillance.sources.models import Import
-from surveillance.sources.reading import (
-    Question,
-    Refusal,
-)
+from surveillance.sources.reading import Question, Refusal
 
 logger = logging.getLogger(__name__)
 
 Status = Import.Status
 INTERRUPTED = "The import was interrupted, and nothing was stored. Load the file again."
 COMPARING = "Comparing it with what is stored"
+PLACE_IS_KEPT = timedelta(seconds=10)  # in the queue, for an import that no worker has taken up
 
 
 def examine(
@@ -98,22 +97,25 @@ def publish(batch: Import, content: Callable[[], bytes], listener: Progress = si
 
 
 def take_turn(batch: Import) -> bool:
+    """One at a time and in the order of uploading, since a later file revises an earlier one."""
+    earlier = Import.objects.filter(status=Status.QUEUED, pk__lt=batch.pk)
     while True:
-        try:
-            with transaction.atomic():
+        if not earlier.filter(heartbeat_at__gt=timezone.now() - PLACE_IS_KEPT).exists():
+            with suppress(IntegrityError), transaction.atomic():
                 return move(batch, Status.QUEUED, Status.PUBLISHING)
-        except IntegrityError:
-            move(batch, Status.QUEUED, Status.QUEUED)  # still waiting, not forgotten
-            fail_interrupted()
-            time.sleep(0.3)
+        move(batch, Status.QUEUED, Status.QUEUED)  # still waiting, not forgotten
+        fail_interrupted()
+        time.sleep(0.3)
 
 
 @contextmanager
 def at_work(batch: Import) -> Iterator[None]:
     """Keeps the import's heartbeat going, and turns whatever stops it into its verdict."""
     status = batch.status
+    # The row alone: `batch` belongs to the thread that does the work.
+    row = Import.objects.filter(pk=batch.pk, status=status)
     try:
-        with beating(lambda: move(batch, status, status)):
+        with beating(lambda: row.update(heartbeat_at=timezone.now())):
             yield
     except Refusal as refusal:
         refuse(batch, status, refusal)

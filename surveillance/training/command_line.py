@@ -7,7 +7,7 @@ from typing import Any
 from modeling import runs, supervision
 from modeling.models import Pulse, Run
 from surveillance.errors import Declined
-from surveillance.management.base import ProgressBar
+from surveillance.management.base import progress_bar
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def options(given: dict[str, Any]) -> dict[str, str]:
 
 def follow(run: Run) -> None:
     """Show its progress until it has succeeded, doing the work here if no worker is running."""
-    with ProgressBar() as bar:
+    with progress_bar() as bar:
 
         def show() -> None:
             run.refresh_from_db()

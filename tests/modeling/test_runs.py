@@ -4,7 +4,6 @@ from datetime import date, timedelta
 
 import pandas as pd
 import pytest
-from celery import current_app
 from django.db import transaction
 from django.utils import timezone
 
@@ -15,6 +14,7 @@ from modeling.progress import silent
 from modeling.recipes import Metric, Recipe, Trainer, recipes
 from modeling.work import perform
 from modeling.work import train as train_run
+from surveillance.celery import app
 from surveillance.errors import Declined
 from surveillance.training import actions
 
@@ -74,9 +74,7 @@ def train(work):
 @pytest.fixture
 def sent(monkeypatch):
     messages = []
-    monkeypatch.setattr(
-        current_app, "send_task", lambda _, ids, queue: messages.append((*ids, queue))
-    )
+    monkeypatch.setattr(app, "send_task", lambda _, ids, queue: messages.append((*ids, queue)))
     return messages
 
 

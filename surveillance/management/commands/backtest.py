@@ -4,7 +4,7 @@ from typing import Any
 
 from surveillance.backtests import backtests
 from surveillance.errors import Declined
-from surveillance.management.base import ProgressBar, SiteCommand, output_file
+from surveillance.management.base import SiteCommand, output_file, progress_bar
 from surveillance.sources.command_line import add_answer_options
 from surveillance.sources.reading import write_csv
 from surveillance.templatetags.figures import score
@@ -27,7 +27,7 @@ class Command(SiteCommand):
             raise Declined("--from is after --to.")
         if not options["out"].parent.is_dir():
             raise Declined(f"There is no folder {options['out'].parent} to write to.")
-        with ProgressBar() as bar:
+        with progress_bar() as bar:
             rows, scores = backtests[options["job"]].run(options, bar)
         with output_file(options["out"]) as file:
             file.write(write_csv(rows))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from django import forms
+from django.utils.module_loading import autodiscover_modules
 
 from modeling.registry import Registry
 
@@ -90,5 +91,10 @@ class Starter:
     plans: Callable[[Mapping[str, Any]], Sequence[Plan]]
 
 
-connectors = Registry[Connector]()
-starters = Registry[Starter]()
+def discover() -> None:
+    """Not at start-up: connectors bring an HTTP client, which most commands do without."""
+    autodiscover_modules("connectors")
+
+
+connectors = Registry[Connector](discover)
+starters = Registry[Starter](discover)

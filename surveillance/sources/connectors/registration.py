@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.conf import settings
-from django.utils.module_loading import autodiscover_modules
 
 from modeling.models import Deployment, Run
 from surveillance.accounts.models import User
@@ -24,6 +23,5 @@ def ways_to_start(user: User) -> dict[str, Any] | None:
     return {"starters": list(starters), "unfinished": unfinished} if empty or unfinished else None
 
 
-autodiscover_modules("connectors")
 rules.register(STALE_FEED)
 panels.register(Panel("feeds/panel.html", Right.LOAD_DATA, ways_to_start, order=-1))

@@ -29,9 +29,11 @@ class Header:
 
     @property
     def score(self) -> int:
-        """A few optional columns among many others, such as a position, say nothing of a file."""
-        has_required = any(column.required for column, _ in self.match.columns)
-        return self.match.score if has_required or 2 * self.match.score >= len(self.headings) else 0
+        """Nothing for a few columns that any file might have, such as a time and a position."""
+        required = sum(column.required for column, _ in self.match.columns)
+        is_near = len(self.match.lacks) <= max(required, 1)
+        is_telling = required or 2 * self.match.score >= len(self.headings)
+        return self.match.score if is_near and is_telling else 0
 
     @property
     def merit(self) -> tuple[bool, int, int, int]:

@@ -62,12 +62,17 @@ def likeliest_header(grids: Iterable[Grid]) -> Place | None:
         if not widths:
             continue
         width, count = max(widths.items(), key=lambda each: each[0] * each[1])
-        for line, cells in rows:
-            filled = [cell for cell in cells if cell]
-            if len(cells) >= width and len(filled) >= max(0.6 * width, min(2, width - 1)):
-                if 2 * sum(bool(_FIGURE.fullmatch(cell)) for cell in filled) < len(filled) and not (
-                    any(_FIGURE.fullmatch(cell) for cell in cells[:3])
-                ):
-                    found.append((width * count, (grid, line, cells)))
-                break
+        line, cells = next((row for row in rows if _fills(row[1], width)), (0, []))
+        if _is_words(cells):
+            found.append((width * count, (grid, line, cells)))
     return max(found, key=lambda each: each[0])[1] if found else None
+
+
+def _fills(cells: list[str], width: int) -> bool:
+    return len(cells) >= width and sum(map(bool, cells)) >= max(0.6 * width, min(2, width - 1))
+
+
+def _is_words(cells: list[str]) -> bool:
+    """Later headings may be figures, as where each year has a column."""
+    is_figure = [bool(_FIGURE.fullmatch(cell)) for cell in cells]
+    return 2 * sum(is_figure) < sum(map(bool, cells)) and not any(is_figure[:3])

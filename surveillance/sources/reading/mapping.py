@@ -68,7 +68,8 @@ def read_mapped(reader: Reader, table: Table, options: Options) -> Reading:
             "that unsaid."
         )
     elif lacks := lacks or reader.lacking(positions.keys() | values):
-        raise UnknownTable(f"To be read as {reader.label}, the table needs: {', '.join(lacks)}.")
+        needs = ", ".join(_in_words(reader, name) for name in lacks)
+        raise UnknownTable(f"To be read as {reader.label}, the table needs: {needs}.")
     else:
         reading = _read(reader, table, single, values, options)
     used = {at for found in positions.values() for at in found}
@@ -81,6 +82,12 @@ def read_mapped(reader: Reader, table: Table, options: Options) -> Reading:
     if ignored := [name for at, name in enumerate(names) if at not in used]:
         notes.append(f"Ignored columns: {quote_some(ignored)}.")
     return replace(reading, notes=notes + reading.notes)
+
+
+def _in_words(reader: Reader, name: str) -> str:
+    """With its title, since pages know it by that and commands by its name."""
+    title = next((column.title for column in reader.columns if column.name == name), "")
+    return f"{name} ({quote(title)})" if title else name
 
 
 def _positions(reader: Reader, names: list[str], options: Options) -> dict[str, list[int]]:

@@ -56,6 +56,7 @@ class Options:
 
     date_order: Literal["dmy", "mdy"] | None = None
     decimal: Literal[".", ","] | None = None
+    encoding: str | None = None  # of text that is not Unicode
     unit: str | None = None
     place: str | None = None
     weeks: Literal["mmwr", "iso"] | None = None

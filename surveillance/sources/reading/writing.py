@@ -12,9 +12,10 @@ from .cells import FORMULA, rewrite
 _CELLS_PER_BATCH = 2_000_000
 
 
-def write_csv(frame: pd.DataFrame) -> bytes:
+def write_csv(frame: pd.DataFrame, *, header: bool = True) -> bytes:
     """The frame without its index, as UTF-8."""
-    parts = [",".join(_field(str(name)) for name in frame.columns).encode(), b"\n"]
+    headings = ",".join(_field(str(name)) for name in frame.columns)
+    parts = [f"{headings}\n".encode()] if header else []
     columns = [_encode(values) for _, values in frame.items()]
     step = _CELLS_PER_BATCH // max(len(columns), 1)
     for start in range(0, len(frame), step):
@@ -35,7 +36,8 @@ def _encode(values: pd.Series) -> pa.DictionaryArray:
 def _fields(values: pd.Index) -> pa.Array:
     if isinstance(values, pd.DatetimeIndex) and values.tz is None:
         unit = "D" if values.is_normalized else "s"
-        return pa.array(values.to_numpy().astype(f"datetime64[{unit}]").astype(str), pa.string())
+        moments = pa.array(values.to_numpy().astype(f"datetime64[{unit}]"))
+        return pc.replace_substring(moments.cast(pa.string()), " ", "T")
     if values.dtype.kind in "iuf":
         return pa.array(values.to_numpy()).cast(pa.string())
     if isinstance(values.dtype, pd.StringDtype):

@@ -1,5 +1,6 @@
 """Weekly and daily series, kept as releases, so "what did we know that day" has an answer."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
@@ -19,11 +20,11 @@ from surveillance.sources.models import Import, Place, Release, Series, Source
 from surveillance.sources.reading import Reading
 from surveillance.sources.reading.series import PAGE_VIEWS
 from surveillance.sources.series.comparison import compare_series
-from surveillance.sources.series.stretch import Stretch, day_number
+from surveillance.sources.series.stretch import Stretch, as_rows, day_number
 
 Reshape = Callable[[pd.DataFrame], pd.DataFrame]
 SERIES_KEY = ["place", "name", "site"]
-NAMES_PER_PART = 25  # of an export; more than any format has as columns
+DAILY_NAMES_PER_PART = 10  # of an export; more than any format has as columns
 
 
 @dataclass(frozen=True)
@@ -127,19 +128,13 @@ class SeriesStore:
 
     def history(self, **series: Any) -> pd.DataFrame:
         """Every value with each of its releases: location, name, site, issued, date and value."""
-        labels = ["location", "name", "site", "issued"]
+        layers = defaultdict(list)
         fields = ("series__place__code", "series__name", "series__site", "issued")
-        rows = list(self.releases(**series).values_list(*fields, "first_day", "values"))
-        stretches = [Stretch.decode(row[-2], self.resolution, row[-1]) for row in rows]
-        frame = pd.DataFrame([row[:-2] for row in rows], columns=labels).astype(
-            {"location": "str", "name": "str", "site": "str", "issued": "datetime64[s]"}
-        )
-        frame = frame.loc[frame.index.repeat([len(stretch.values) for stretch in stretches])]
-        days = np.concatenate([np.array([], dtype=int), *(stretch.days for stretch in stretches)])
-        frame["date"] = days.astype("datetime64[D]").astype("datetime64[s]")
-        frame["value"] = np.concatenate([[], *(stretch.values for stretch in stretches)])
-        frame = frame.dropna(subset="value")
-        return frame.drop_duplicates([*labels, "date"], keep="last").reset_index(drop=True)
+        for *key, day, content in self.releases(**series).values_list(
+            *fields, "first_day", "values"
+        ):
+            layers[tuple(key)].append(Stretch.decode(day, self.resolution, content))
+        return as_rows({key: Stretch.overlaid(each) for key, each in layers.items()})
 
     def tidy(self, source: str = "") -> Iterator[pd.DataFrame]:
         """One source in its tidy format, a part at a time."""
@@ -152,13 +147,16 @@ class SeriesStore:
         dated = self.releases(**chosen).exclude(issued=None).exists()
         sited = self.releases(**chosen).exclude(series__site="").exists()
         unused = [name for name, used in (("issued", dated), ("site", sited)) if not used]
+        step = DAILY_NAMES_PER_PART * self.resolution
         for place in self.places() or [Place(pk=0)]:  # with nothing stored, the header alone
             names = self.releases(place=place.pk, **chosen).values_list("series__name", flat=True)
             ordered = sorted(set(names))
-            for start in range(0, len(ordered) or 1, NAMES_PER_PART):
-                part = ordered[start : start + NAMES_PER_PART]
-                rows = self.history(place=place.pk, name__in=part, **chosen)
-                rows = rows.sort_values(["name", "site", "date", "issued"], na_position="first")
+            for start in range(0, len(ordered) or 1, step):
+                rows = self.history(
+                    place=place.pk, name__in=ordered[start : start + step], **chosen
+                )
+                if dated:
+                    rows = rows.sort_values(["name", "site", "date"], kind="stable")
                 yield self.to_tidy(rows).drop(columns=unused, errors="ignore")
 
     def sources(self) -> list[str]:

@@ -1,13 +1,16 @@
 """Evenly spaced values as one array, which is how a release is stored."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 import numpy as np
+import pandas as pd
 
 EPOCH = date(1970, 1, 1)
+SECONDS_PER_DAY = 86_400
+LABELS = {"location": "str", "name": "str", "site": "str", "issued": "datetime64[s]"}
 
 
 def day_number(day: date) -> int:
@@ -34,6 +37,15 @@ class Stretch:
     @classmethod
     def decode(cls, first_day: date, step: int, content: bytes | memoryview) -> "Stretch":
         return cls(day_number(first_day), step, np.frombuffer(zlib.decompress(content), "<f8"))
+
+    @classmethod
+    def overlaid(cls, layers: Sequence["Stretch"]) -> "Stretch":
+        """One that spans them all, in which later layers cover earlier ones."""
+        if len(layers) == 1:
+            return layers[0]
+        first, step = min(layer.first for layer in layers), layers[0].step
+        count = (max(layer.last for layer in layers) - first) // step + 1
+        return cls(first, step, cls(first, step, np.empty(count)).beneath(layers))
 
     def encode(self) -> bytes:
         return zlib.compress(self.values.astype("<f8").tobytes(), level=1)
@@ -63,3 +75,16 @@ class Stretch:
         for layer in layers:
             layer.paint(canvas, self.first)
         return canvas
+
+
+def as_rows(stretches: Mapping[tuple, Stretch]) -> pd.DataFrame:
+    """From stretches by their location, name, site and date of issue, a row for each value."""
+    keys = sorted(stretches, key=lambda key: (*key[:3], key[3] or date.min))
+    labels = pd.DataFrame(keys, columns=list(LABELS)).astype(LABELS)
+    known = [(each, ~np.isnan(each.values)) for each in map(stretches.__getitem__, keys)]
+    rows = labels.take(labels.index.repeat([kept.sum() for _, kept in known]))
+    days = np.concatenate([np.array([], int), *(each.days[kept] for each, kept in known)])
+    return rows.reset_index(drop=True).assign(
+        date=(days * SECONDS_PER_DAY).astype("datetime64[s]"),
+        value=np.concatenate([[], *(each.values[kept] for each, kept in known)]),
+    )

@@ -1,3 +1,4 @@
+from contextlib import contextmanager
 from datetime import timedelta
 
 import pytest
@@ -8,7 +9,7 @@ from django.utils import timezone
 from inspections.models import Inspection, Venue
 from modeling.models import Run
 from surveillance.errors import Declined
-from surveillance.sources import actions, records
+from surveillance.sources import actions, pipeline, records
 from surveillance.sources.models import Import, Place, UploadPart
 from surveillance.sources.tasks import process_import
 
@@ -121,6 +122,28 @@ def test_an_import_whose_worker_died_fails_and_frees_the_way(load):
     Venue.stored.create(venue_id="501", name="Half loaded", batch=dead)
     assert load(VENUES).report["new"] == 2
     assert Import.objects.get(pk=dead.pk).status == "failed"
+
+
+def test_a_heartbeat_that_ends_late_does_not_take_the_verdict_back(load, monkeypatch):
+    @contextmanager
+    def beating(beat):
+        yield
+        Import.objects.update(status="publishing")  # as the row was when the beat began
+        beat()
+        Import.objects.update(status="published")
+
+    monkeypatch.setattr(pipeline, "beating", beating)
+    assert load(VENUES).status == "published"
+
+
+def test_files_that_are_committed_together_go_in_by_their_order(browse, monkeypatch):
+    admin = browse("admin")
+    first, second = (upload(admin, f"venue_id,name\n501,{name}")[1] for name in ("Old", "New"))
+    admin.post("/data/imports/commit/", {"import": [first.pk, second.pk]})
+    monkeypatch.setattr(pipeline.time, "sleep", lambda _: process_import(first.pk))
+    process_import(second.pk)  # its worker is the quicker
+    process_import(first.pk)
+    assert names() == {"501": "New"}
 
 
 def test_inspections_may_come_before_their_venues(load):

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from surveillance.management.base import ProgressBar, SiteCommand
+from surveillance.management.base import SiteCommand, progress_bar
 from surveillance.sources import actions, command_line, mappings, pipeline
 from surveillance.sources.models import Import
 from surveillance.sources.reading import Question, Refusal
@@ -48,7 +48,7 @@ class Command(SiteCommand):
         content = command_line.file_content(path)
         if dry_run:
             return pipeline.examine(content, path.name, answers)[1]
-        with ProgressBar() as bar:
+        with progress_bar() as bar:
             batch = actions.load(content, path.name, answers, bar)
         if batch.status != Import.Status.PUBLISHED:
             raise (

@@ -13,7 +13,7 @@ from inspections.readers import READERS as FOOD
 from surveillance.air.readers import READERS as AIR
 from surveillance.flu.readers import READERS as FLU
 from surveillance.searches.readers import READERS as SEARCHES
-from surveillance.sources.reading import Refusal, limits, read
+from surveillance.sources.reading import Options, Question, Refusal, limits, read
 
 READERS = [*FLU, *SEARCHES, *AIR, *FOOD]
 CLEAN = (
@@ -65,6 +65,34 @@ def test_another_way_to_save_gives_the_same_rows(content):
     pd.testing.assert_frame_equal(
         reading.frame.reset_index(drop=True), read_text(CLEAN).frame.reset_index(drop=True)
     )
+
+
+def read_names(names, encoding, answer=None):
+    text = "venue_id,name\n" + "".join(f"{at},{name}\n" for at, name in enumerate(names))
+    return list(read(text.encode(encoding), READERS, Options(encoding=answer)).frame["name"])
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (["すし処 さくら", "北海道"], "cp932"),
+        (["CAFÉ", "Joe’s", "5 µg/m³"], "cp1252"),
+        (["Pâté préféré", "Jyväskylä"], "cp1252"),
+    ],
+)
+def test_a_spreadsheets_own_encoding_is_read(names, encoding):
+    assert read_names(names, encoding) == names
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("北海道", "cp932"), ("全国", "cp932"), ("北京市", "gb18030"), ("Москва", "cp1251")],
+)
+def test_an_alphabet_that_is_in_doubt_is_asked_for_and_never_garbled(name, encoding):
+    with pytest.raises(Question) as asked:
+        read_names([name], encoding)
+    assert name in asked.value.choices[encoding]
+    assert read_names([name], encoding, answer=encoding) == [name]
 
 
 def test_lines_count_titles_blank_rows_and_quoted_line_breaks():
@@ -168,7 +196,7 @@ def test_the_first_problems_are_listed_and_all_are_counted():
         (gzip.compress(CLEAN.encode())[:-12], "cut short"),
         ("\n".join(ROWS).encode(), r"No header is recognised.*location, week_ending, ili_percent"),
         (b"id,name,address,city\n1,A,B,C\n", "venues, which also needs: venue_id"),
-        (b"when,latitude,longitude,wind,rain\n1,2,3,4,5\n", "No header is recognised"),
+        (b"time,latitude,longitude,wind,rain\n1,2,3,4,5\n", "No header is recognised"),
         (b"week_ending,ili_percent\n2024-01-13,2\n", "ILI reports, which also needs: location"),
         (f"{HEADER},ILI percent\nUS,2024-01-13,2,3\n".encode(), "Two columns are headed"),
         (f"{HEADER}\nUS,2024-01-13,200\n".encode(), "No row can be used. Line 2.*0 to 100"),

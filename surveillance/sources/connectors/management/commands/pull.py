@@ -6,7 +6,7 @@ from django.core.management.base import CommandError
 from django.db.models import Q
 
 from modeling import supervision
-from surveillance.management.base import ProgressBar, SiteCommand
+from surveillance.management.base import SiteCommand, progress_bar
 from surveillance.sources.connectors import actions, schedule
 from surveillance.sources.connectors.models import Feed, Pull
 from surveillance.sources.connectors.pulling import INTERRUPTED
@@ -52,7 +52,7 @@ def chosen(source: str | None) -> list[Feed]:
 
 def follow(pull: Pull) -> Pull:
     """Do it here or, if someone else has it already, wait for them."""
-    with ProgressBar() as bar:
+    with progress_bar() as bar:
         while True:
             schedule.run_here(pull, bar)
             if not (latest := Pull.objects.filter(pk=pull.pk).first()):

@@ -1,0 +1,69 @@
+"""From a file's bytes to UTF-8."""
+
+import re
+from contextlib import suppress
+from itertools import islice
+
+from .outcomes import Options, Question, Refusal, Unrecognised, quote
+
+SAVE_AS = "Save the table as “CSV UTF-8” or as an Excel workbook (.xlsx)."
+# What Excel's plain “CSV” is in each part of the world.
+ENCODINGS = {
+    "cp1252": "Western European",
+    "cp932": "Japanese",
+    "gb18030": "Simplified Chinese",
+    "cp950": "Traditional Chinese",
+    "cp949": "Korean",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+}
+_HIRAGANA = re.compile(rb"(\x82[\x9f-\xf1]){2}")  # in Shift JIS
+_UNUSUAL_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][@-\xff]*")
+_OTHER_ALPHABET = re.compile(rb"([\x80-\xff][@-~]?){3}")  # accents are seldom so close together
+
+
+def as_utf8(content: bytes, options: Options) -> tuple[bytes, list[str]]:
+    """The text, and what to tell the user about it.
+
+    No encoding is guessed by statistics, since a table has too few words for that to be safe.
+    """
+    if content.isascii():
+        return content, []
+    from bs4.dammit import UnicodeDammit  # slow to import, and most files do without
+
+    usual = options.encoding or ("cp932" if _HIRAGANA.search(content) else "cp1252")
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", usual])
+    data = (decoded.unicode_markup or "").encode()
+    if (
+        str(decoded.original_encoding).startswith("utf")
+        and not decoded.contains_replacement_characters
+    ):
+        return data, []
+
+    words = [found[0] for found in islice(_UNUSUAL_WORD.finditer(content), 1000)]
+    is_foreign = 2 * sum(bool(_OTHER_ALPHABET.search(word)) for word in words) > len(words)
+    is_doubtful = is_foreign and usual == "cp1252" and not options.encoding
+    if is_doubtful or decoded.original_encoding != usual:
+        raise _which_encoding(content, words)
+    return data, [f"The text is read as {ENCODINGS[usual]}, as in {_sample(words, usual)}."]
+
+
+def _which_encoding(content: bytes, words: list[bytes]) -> Refusal:
+    choices = {}
+    for encoding, name in ENCODINGS.items() if b"\0" not in content else ():
+        with suppress(UnicodeDecodeError):
+            content.decode(encoding)
+            choices[encoding] = f"{name}: {_sample(words, encoding)}"
+    if not choices:
+        return Unrecognised(f"The file is not text in a known encoding. {SAVE_AS}")
+    return Question(
+        "The file doesn't say which alphabet it uses. Say which of these reads right.",
+        "encoding",
+        choices,
+    )
+
+
+def _sample(words: list[bytes], encoding: str) -> str:
+    return quote(words[0].decode(encoding, "ignore")[:12])
