@@ -1,5 +1,6 @@
 """Starting, sending and sweeping runs. The row is the truth; a message is only a nudge."""
 
+from collections.abc import Container
 from datetime import timedelta
 
 from django.db import IntegrityError, transaction
@@ -7,7 +8,7 @@ from django.db.models import Value
 from django.db.models.functions import Concat
 from django.utils import timezone
 
-from modeling.messages import send_after_commit
+from modeling.messages import send_after_commit, send_now
 from modeling.models import SILENCE, Deployment, FoldClaim, Pulse, Run
 from modeling.recipes import Recipe, Settings, recipes
 from modeling.studies import Study
@@ -80,7 +81,19 @@ def refresh_users_of(dataset: str, trigger: str) -> None:
 
 
 def send(run: Run) -> None:
-    send_after_commit("modeling.tasks.execute_run", run.pk, queue=run.queue)
+    """After the commit, if any worker serves its queue. A later one finds it by itself."""
+
+    def nudge() -> None:
+        if run.queue in Pulse.served_queues():
+            send_now("modeling.tasks.execute_run", run.pk, queue=run.queue)
+
+    transaction.on_commit(nudge, robust=True)
+
+
+def send_queued(queues: Container[str]) -> None:
+    for run in Run.objects.filter(status=Run.Status.QUEUED).reverse():
+        if run.queue in queues:
+            send(run)
 
 
 def invite_help(run_id: int) -> None:

@@ -36,7 +36,9 @@ def start_due_runs() -> None:
 
 @signals.worker_ready.connect
 def start_worker_pulse(sender: Any, **_: object) -> None:
-    start_pulse([queue.name for queue in sender.task_consumer.queues])
+    start_pulse(queues := [queue.name for queue in sender.task_consumer.queues])
+    with bearing_outage():
+        runs.send_queued(queues)
 
 
 @signals.beat_init.connect

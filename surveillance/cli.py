@@ -17,8 +17,8 @@ USES_DATABASE = {
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "surveillance.settings")
     command, *options = sys.argv[1:] or ["help"]
-    if command == "serve":  # Arrow's own allocator holds on to tens of megabytes for each thread
-        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # Arrow's own allocator holds on to what it has freed, and to more for each thread.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     if command == "serve" and "--demo" in options:
         os.environ["BELLWETHER_DEMO"] = "true"  # read by the settings, here and in the workers
     try:

@@ -52,6 +52,7 @@ def prepare_broker() -> None:
 
 
 def start(part: str) -> subprocess.Popen[bytes]:
+    """It ends when its input is closed, as at the end of a `with` block."""
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "surveillance.background", part],
         env=child_environment(),

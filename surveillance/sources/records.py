@@ -106,10 +106,10 @@ class RecordStore:
         if len(before):
             Overwritten.objects.create(batch=batch, dataset=self.dataset, rows=frames.pack(before))
             update.finish = frames.prepare_update(self.model, update.rows)
-        new = new.sort_values(self.key)  # the index fills faster in order
+        order = new[self.key].array.argsort()  # the index fills faster in order
         for start in range(0, len(new), ROWS_PER_WRITE):
             progress(start / len(new), "Storing")
-            part = new.iloc[start : start + ROWS_PER_WRITE]
+            part = new.take(order[start : start + ROWS_PER_WRITE])
             frames.insert(self.model, part.assign(batch_id=batch.pk))
 
     def restore(self, batch: Import) -> None:

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from modeling import runs
 from modeling.errors import CannotFit
-from modeling.models import Artifact, Deployment, Run, Version
+from modeling.models import QUEUES, Artifact, Deployment, Pulse, Run, Version
 from modeling.progress import silent
 from modeling.recipes import Metric, Recipe, Trainer, recipes
 from modeling.work import perform
@@ -72,7 +72,8 @@ def train(work):
 
 
 @pytest.fixture
-def sent(monkeypatch):
+def sent(monkeypatch, db):
+    Pulse.objects.bulk_create(Pulse(queue=queue, seen_at=timezone.now()) for queue in QUEUES)
     messages = []
     monkeypatch.setattr(app, "send_task", lambda _, ids, queue: messages.append((*ids, queue)))
     return messages
@@ -163,6 +164,16 @@ def test_a_run_is_sent_after_commit_and_not_after_rollback(
             transaction.set_rollback(True)
         run = actions.retrain(TOY, by=None)
         assert sent == []
+    assert sent == [(run.pk, "training")]
+
+
+def test_a_run_with_no_worker_is_sent_once_one_starts(sent, django_capture_on_commit_callbacks):
+    Pulse.objects.all().delete()
+    with django_capture_on_commit_callbacks(execute=True):
+        run = actions.retrain(TOY, by=None)
+    Pulse.objects.create(queue="training", seen_at=timezone.now())
+    with django_capture_on_commit_callbacks(execute=True):
+        runs.send_queued(["training"])
     assert sent == [(run.pk, "training")]
 
 

@@ -1,24 +1,22 @@
 import os
 import signal
-import threading
 from argparse import ArgumentParser
 from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
-from django.db import connection
 from django.urls import reverse
 from waitress import create_server
 
 from surveillance.accounts.models import User
 from surveillance.accounts.people import add_person
 from surveillance.accounts.roles import Role
-from surveillance.demo.setup import demo_accounts, fill_demo
+from surveillance.demo.accounts import demo_accounts
 from surveillance.errors import Declined
 from surveillance.home import setting_up
 from surveillance.management.base import SiteCommand
-from surveillance.processes import background, prepare_broker
+from surveillance.processes import background, prepare_broker, start
 from surveillance.sources.reading import MAX_FILE_BYTES
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -69,9 +67,8 @@ class Command(SiteCommand):
                 self.stdout.write(how_to_sign_in())
             self.stdout.write(f"Its data is in {settings.HOME}. Ctrl-C stops it.")
             self.stdout.flush()
-            if settings.DEMO:
-                threading.Thread(target=fill_demo_and_close, daemon=True).start()
-            server.run()
+            with start("demo") if settings.DEMO else nullcontext():
+                server.run()
 
 
 def how_to_sign_in() -> str:
@@ -81,8 +78,3 @@ def how_to_sign_in() -> str:
         return "Forgotten a password? Run: bellwether changepassword USERNAME"
     password = add_person(User(username="admin", role=Role.ADMIN), by=None)
     return f"Sign in as admin. This is shown only once. Password: {password}"
-
-
-def fill_demo_and_close() -> None:
-    fill_demo()
-    connection.close()
