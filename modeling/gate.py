@@ -25,23 +25,30 @@ def judge(recipe: Recipe, scores: Mapping[str, Scores], *, pinned: bool) -> Verd
             False,
             "Held back: there are too few outcomes to test it on. Add more and retrain.",
         )
-    rivals = {
-        label: rival
-        for role, label in RIVALS.items()
-        if (rival := scores.get(role, {}).get(metric.key)) is not None
-    }
-    better = {
-        label: rival for label, rival in rivals.items() if not metric.at_least_as_good(score, rival)
-    }
-
-    def beside(others: dict[str, float]) -> str:
-        return " and ".join(f"{rival:.3f} for {label}" for label, rival in others.items())
-
     result = f"its {metric.label} on {recipe.tested_on} was {score:.3f}"
-    if better:
-        return Verdict(False, f"Held back: {result}, worse than {beside(better)}.")
-    if rivals:
-        result += f", against {beside(rivals)}"
+    if better := did_better(recipe, scores):
+        return Verdict(False, f"Held back: {result}, worse than {_listed(better)}.")
+    if rivals := _rivals(recipe, scores):
+        result += f", against {_listed(rivals)}"
     if pinned:
         return Verdict(False, f"Held back because the live version is pinned, though {result}.")
     return Verdict(True, f"Went live: {result}.")
+
+
+def did_better(recipe: Recipe, scores: Mapping[str, Scores]) -> dict[str, float]:
+    """The rivals that beat the candidate, with their scores."""
+    score = scores.get("candidate", {}).get(recipe.metric.key)
+    return {
+        role: rival
+        for role, rival in _rivals(recipe, scores).items()
+        if score is not None and not recipe.metric.at_least_as_good(score, rival)
+    }
+
+
+def _rivals(recipe: Recipe, scores: Mapping[str, Scores]) -> dict[str, float]:
+    found = {role: scores.get(role, {}).get(recipe.metric.key) for role in RIVALS}
+    return {role: score for role, score in found.items() if score is not None}
+
+
+def _listed(rivals: dict[str, float]) -> str:
+    return " and ".join(f"{score:.3f} for {RIVALS[role]}" for role, score in rivals.items())

@@ -6,6 +6,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from modeling.gate import did_better
 from modeling.recipes import Recipe, recipes
 from modeling.studies import studies
 
@@ -172,6 +173,11 @@ class Version(models.Model):
     @property
     def baseline_score(self) -> float | None:
         return self.scores["baseline"][recipes[self.job].metric.key]
+
+    @property
+    def beaten_by(self) -> list[str]:
+        """Which of "baseline" and "live" did better in its test."""
+        return list(did_better(recipes[self.job], self.scores))
 
 
 class Artifact(models.Model):

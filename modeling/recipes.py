@@ -49,6 +49,10 @@ class Recipe:
     downloads: bool = False  # whether training its default model needs the network
     right: str = "train"  # which it takes to train and publish it
 
+    @property
+    def baseline_summary(self) -> str:
+        return self.models[self.baseline]
+
 
 class Trainer(ABC):
     """One job's stored data, joined to its science. It lives only in a run's own process."""

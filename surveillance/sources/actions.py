@@ -82,6 +82,7 @@ def load(
         file_name=file_name[:255], options=options, status=Status.QUEUED, committed_by=by
     )
     pipeline.publish(batch, lambda: content, listener=progress)
+    Import.objects.filter(pk=batch.pk).update(question={})  # the caller has the file, not the page
     return batch
 
 

@@ -1,9 +1,9 @@
 """What a job tells the import machinery: how to read each kind of data, and how to keep it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from typing import TYPE_CHECKING, ClassVar, Protocol
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
 import pandas as pd
 
@@ -15,6 +15,17 @@ from surveillance.sources.reading import Reader, Reading
 if TYPE_CHECKING:
     from surveillance.accounts.models import User
     from surveillance.sources.models import Import
+
+
+REVISIONS_SHOWN = 10
+
+
+class Revision(NamedTuple):
+    """A stored value that a file would change."""
+
+    what: str
+    stored: object
+    incoming: object
 
 
 @dataclass
@@ -29,6 +40,7 @@ class Changes:
     apply: Callable[["Import"], None] = lambda batch: None
     """Writes the rest, in the transaction that publishes the import."""
     notes: list[str] = field(default_factory=list)
+    revisions: Iterable[Revision] = ()  # of which a preview takes the first few
 
 
 @dataclass(frozen=True)

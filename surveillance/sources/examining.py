@@ -1,23 +1,23 @@
 """What a file holds, and what it would do to what is stored. Nothing here writes."""
 
+import re
 from dataclasses import asdict, replace
+from itertools import islice
 from typing import Any
 
+import pandas as pd
 from django.conf import settings
 from django.utils import timezone
+from django.utils.formats import date_format
 
 from surveillance.sources import mappings, places
-from surveillance.sources.datasets import Changes, all_readers, datasets
-from surveillance.sources.reading import (
-    Options,
-    Reading,
-    UnknownTable,
-    read,
-    write_csv,
-)
+from surveillance.sources.datasets import REVISIONS_SHOWN, Changes, all_readers, datasets
+from surveillance.sources.reading import Options, Reading, UnknownTable, read, write_csv
+from surveillance.sources.reading.outcomes import quote_some, shorten
 
 SAMPLE_ROWS = 5
 COUNTS = ("new", "changed", "unchanged")
+DATE_COLUMNS = ("week_ending", "date", "received_at", "time")
 UNKNOWN = "The table is of no known format."
 
 
@@ -69,6 +69,7 @@ def compare(
 def describe(part: Reading, changes: Changes) -> dict[str, Any]:
     dataset = datasets[part.dataset]
     sample = part.frame.head(0 if dataset.private else SAMPLE_ROWS)
+    revisions = islice(changes.revisions, 0 if dataset.private else REVISIONS_SHOWN)
     return {
         "dataset": dataset.name,
         "label": dataset.label,
@@ -76,4 +77,21 @@ def describe(part: Reading, changes: Changes) -> dict[str, Any]:
         **{count: getattr(changes, count) for count in COUNTS},
         "columns": list(part.frame.columns),
         "sample": write_csv(sample).decode(),
+        "revisions": [[as_text(cell) for cell in revision] for revision in revisions],
+        "covers": coverage(part.frame),
     }
+
+
+def as_text(value: object) -> str:
+    return "" if pd.isna(value) else shorten(re.sub(r"(\.0| 00:00:00)$", "", str(value)))
+
+
+def coverage(rows: pd.DataFrame) -> str:
+    """Its places and dates, in which a wrong file or a misread date shows at a glance."""
+    said = []
+    if "location" in rows:
+        said.append(quote_some(list(rows["location"].unique()), 3))
+    if dated := [name for name in DATE_COLUMNS if name in rows and rows[name].notna().any()]:
+        days = dict.fromkeys(date_format(day.date()) for day in rows[dated[0]].agg(["min", "max"]))
+        said.append(" to ".join(days))
+    return ", ".join(said)

@@ -30,9 +30,8 @@ class MappingForm(forms.Form):
         self.kind = said["kind"]
         self.reader = targets(all_readers())[self.kind]
         self.add_columns(said["columns"])
-        self.add_values(
-            said.get("values", {}) | ({"location": p} if (p := said.get("place")) else {})
-        )
+        place = {"location": said["place"]} if said.get("place") else {}
+        self.add_values(said.get("values", {}) | place, list(said["columns"].values()))
 
     def add_columns(self, said: dict[str, str]) -> None:
         offered = [
@@ -48,7 +47,9 @@ class MappingForm(forms.Form):
                 initial=said.get(heading, ""),
             )
 
-    def add_values(self, said: dict[str, str]) -> None:
+    def add_values(self, said: dict[str, str], from_columns: list[str]) -> None:
+        # With several columns of figures, their headings say what is missing.
+        is_across = any(from_columns.count(name) > 1 for name in self.reader.measures)
         for column in self.reader.columns:
             if not column.shared:
                 continue
@@ -59,6 +60,8 @@ class MappingForm(forms.Form):
                 "help_text": column.example,
             }
             field: forms.Field
+            if column.required and column.name not in from_columns and not is_across:
+                common["label"] += " (needed)"
             if isinstance(column.kind, Choice):
                 choices = [("", "–"), *((word, word) for word in column.kind.spellings)]
                 field = forms.ChoiceField(choices=choices, **common)

@@ -67,6 +67,17 @@ class Import(models.Model):
     def unpublished(cls) -> models.QuerySet:
         return cls.objects.exclude(status=cls.Status.PUBLISHED)
 
+    @classmethod
+    def waiting_for_an_admin(cls) -> models.QuerySet:
+        waiting = Q(status=cls.Status.PREVIEWED) | Q(question__has_key="option")
+        return cls.objects.filter(waiting).defer("report")
+
+    @classmethod
+    def stored_kinds(cls) -> set[str]:
+        names = cls.objects.filter(status=cls.Status.PUBLISHED).order_by()
+        pairs = names.values_list("dataset_name", "companion_names").distinct()
+        return {name for first, others in pairs for name in (first, *others)}
+
     @property
     def dataset_names(self) -> list[str]:
         return [self.dataset_name, *self.companion_names] if self.dataset_name else []

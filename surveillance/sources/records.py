@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
 
+import numpy as np
 import pandas as pd
 from django.db import connection
 from django.db.models import Q
 
 from modeling import frames
 from modeling.progress import Progress
-from surveillance.sources.datasets import Changes, Holding
+from surveillance.sources.datasets import REVISIONS_SHOWN, Changes, Holding, Revision
 from surveillance.sources.models import Import, Overwritten, Record
 from surveillance.sources.reading import Reading
 
@@ -75,15 +76,26 @@ class RecordStore:
         differs = ((after != before) & (after.notna() | before.notna())).astype(bool)
         changed = differs.any(axis="columns")
         touched = [self.key, *differs.columns[differs.any()]]
-        news = differs.drop(columns=list(self.bookkeeping), errors="ignore").any(axis="columns")
+        news = differs.drop(columns=list(self.bookkeeping), errors="ignore")
+        is_news = news.any(axis="columns")
         update = Update(after.loc[changed, touched])
+        shown = np.flatnonzero(is_news)[:REVISIONS_SHOWN]
         return Changes(
             new=len(new),
-            changed=int(news.sum()),
-            unchanged=int((~news).sum()),
+            changed=int(is_news.sum()),
+            unchanged=int((~is_news).sum()),
             stage=partial(self.stage, new, before.loc[changed, touched], update),
             apply=lambda batch: update.finish(),
             notes=self.remark(reading),
+            revisions=[
+                Revision(
+                    f"{after[self.key].iloc[at]}, {name}",
+                    before[name].iloc[at],
+                    after[name].iloc[at],
+                )
+                for at in shown
+                for name in news.columns[news.iloc[at]]
+            ],
         )
 
     def stored_among(self, incoming: pd.DataFrame) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from surveillance.today.panels import Panel, panels
 
 def imports_needing_attention(user: User) -> dict[str, Any] | None:
     empty = not Import.objects.filter(status=Import.Status.PUBLISHED).exists()
-    waiting = list(Import.objects.filter(status=Import.Status.PREVIEWED)[:5])
+    waiting = list(Import.waiting_for_an_admin()[:5])
     return {"empty": empty, "waiting": waiting} if empty or waiting else None
 
 

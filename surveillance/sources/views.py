@@ -4,8 +4,10 @@ import io
 from django.contrib import messages
 from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from modeling.recipes import recipes
 from surveillance.accounts.access import SignedInRequest, check, requires
 from surveillance.accounts.models import audit
 from surveillance.accounts.roles import Right
@@ -29,8 +31,8 @@ def overview(request: SignedInRequest) -> HttpResponse:
         "page": page,
         "busy": any(batch.is_active for batch in page),
         "ready": [batch for batch in page if batch.status == Import.Status.PREVIEWED],
-        "holdings": holdings,
-        "kinds_stored": sum(bool(stored) for _, stored in holdings),
+        "holdings": [(dataset, stored) for dataset, stored in holdings if stored],
+        "absent": [dataset for dataset, stored in holdings if not stored],
         "mappings": list(mappings.in_force().values()),
         "limit": MAX_FILE_BYTES,
     }
@@ -48,7 +50,9 @@ def upload(request: SignedInRequest) -> HttpResponse:
         if (text := request.POST.get(name, "").strip()[:100])
     }
     batches = [actions.upload(file, options) for file in files]
-    return redirect("import", batches[0].pk) if len(batches) == 1 else redirect("data")
+    if len(batches) == 1:
+        return redirect("import", batches[0].pk)
+    return redirect(reverse("data", fragment="imports"))
 
 
 @requires(Right.LOAD_DATA)
@@ -72,7 +76,8 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
         ],
         "mapping": MappingForm(batch, request.GET.get("kind", "")) if batch.is_mappable else None,
         "places": Place.objects.order_by("name").values_list("name", flat=True).distinct(),
-        "next_up": Import.objects.filter(status=Import.Status.PREVIEWED).last(),
+        "next_up": Import.waiting_for_an_admin().last(),
+        "job": next((each for each in recipes if batch.dataset_name in each.datasets), None),
         "can_undo": actions.undoable().filter(pk=pk).exists(),
     }
     return render(request, "sources/import.html", context)

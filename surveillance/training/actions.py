@@ -74,9 +74,22 @@ def cancel(run: Run, *, by: User) -> None:
 @transaction.atomic
 def promote(version: Version, *, by: User | None) -> None:
     """Make a version live, or roll back to it, and keep it so until it is unpinned."""
+    before = Deployment.of(version.job).live or "the baseline"
     change(version.job, by, live=version, pinned_by=name_of(by))
-    audit(by, "Pinned a version", f"{version.job}: {version}")
+    audit(
+        by, "Made a version live", f"{recipes[version.job].label}: {version}, in place of {before}"
+    )
     runs.start_refresh(version.job, f"Version {version.number} was made live")
+
+
+@transaction.atomic
+def withdraw(version: Version, *, by: User) -> None:
+    """Roll back to the baseline, until a new version passes its test."""
+    check(by, right_to_train(version.job))
+    if not Deployment.objects.filter(live=version).update(live=None, pinned_by=""):
+        raise Declined(f"Version {version.number} is not live.")
+    audit(by, "Withdrew a version", f"{recipes[version.job].label}: {version}")
+    runs.start_refresh(version.job, f"Version {version.number} was withdrawn")
 
 
 @transaction.atomic

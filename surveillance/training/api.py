@@ -86,6 +86,13 @@ class Versions(viewsets.ReadOnlyModelViewSet):
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
+    def withdraw(self, request: Request, pk: str) -> Response:
+        """Roll back from this live version to the baseline."""
+        actions.withdraw(self.get_object(), by=caller(request))
+        return self.retrieve(request)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
     def unpin(self, request: Request, pk: str) -> Response:
         """Let new versions of this one's job go live again."""
         actions.unpin(recipes[self.get_object().job], by=caller(request))

@@ -10,6 +10,7 @@ urlpatterns = [
     path("models/studies/", views.study_list, name="studies"),
     path("models/studies/<slug:name>/", views.study, name="study"),
     path("models/versions/<int:pk>/promote/", views.promote, name="promote"),
+    path("models/versions/<int:pk>/withdraw/", views.withdraw, name="withdraw"),
     path("models/<slug:job>/", views.versions, name="versions"),
     path("models/<slug:job>/refreshing/", views.refreshing, name="refreshing"),
     path("models/<slug:job>/retrain/", views.retrain, name="retrain"),

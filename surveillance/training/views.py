@@ -2,6 +2,7 @@
 
 from django import forms
 from django.contrib import messages
+from django.db.models import OuterRef
 from django.http import Http404, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -19,7 +20,7 @@ from surveillance.middleware import go_back
 from surveillance.paging import page_of
 from surveillance.sources.exporting import download
 from surveillance.training import actions, findings
-from surveillance.training.standing import standing, standings
+from surveillance.training.standing import standings
 
 ScheduleForm = forms.modelform_factory(Deployment, fields=["retrain_every_days"])
 ROLES = {"candidate": "This version", "live": "Live settings at the time", "baseline": "Baseline"}
@@ -34,10 +35,11 @@ def recipe_or_404(job: str) -> Recipe:
 @requires(Right.SEE_MODELS)
 def overview(request: SignedInRequest) -> HttpResponse:
     page = page_of(request, Run.objects.defer("log", "findings"))
-    jobs = standings(request.user)
+    jobs = list(standings(request.user).values())
     context = {
         "jobs": jobs,
         "live_count": sum(job.deployment.live is not None for job in jobs),
+        "worse": [job for job in jobs if job.is_worse_than_baseline],
         "page": page,
         "busy": Run.objects.active().exists(),
     }
@@ -46,9 +48,10 @@ def overview(request: SignedInRequest) -> HttpResponse:
 
 @requires(Right.SEE_MODELS)
 def versions(request: SignedInRequest, job: str) -> HttpResponse:
+    trainings = Run.objects.filter(version=OuterRef("pk"), kind=Run.Kind.TRAIN).values("pk")[:1]
     context = {
-        "job": standing(recipe_or_404(job), request.user),
-        "page": page_of(request, Version.objects.filter(job=job)),
+        "job": standings(request.user)[recipe_or_404(job).name],
+        "page": page_of(request, Version.objects.filter(job=job).annotate(training_id=trainings)),
     }
     return render(request, "training/versions.html", context)
 
@@ -85,9 +88,9 @@ def study_table(request: SignedInRequest, pk: int, number: int) -> StreamingHttp
 @requires(Right.SEE_MODELS)
 def study_list(request: SignedInRequest) -> HttpResponse:
     past = Run.objects.filter(kind=Run.Kind.STUDY).defer("log", "findings")
-    return render(
-        request, "training/studies.html", {"studies": studies, "page": page_of(request, past)}
-    )
+    by_job = [(job, [each for each in studies if each.job == job.name]) for job in recipes]
+    context = {"by_job": by_job, "page": page_of(request, past)}
+    return render(request, "training/studies.html", context)
 
 
 @requires(Right.SEE_MODELS)
@@ -127,7 +130,17 @@ def cancel(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_POST
 def promote(request: SignedInRequest, pk: int) -> HttpResponse:
     actions.promote(version := get_object_or_404(Version, pk=pk), by=request.user)
-    messages.success(request, f"Version {version.number} is live, and pinned until you unpin it.")
+    messages.success(request, f"Version {version.number} is live. Its estimates follow shortly.")
+    return redirect("versions", version.job)
+
+
+@requires(Right.SEE_MODELS)
+@require_POST
+def withdraw(request: SignedInRequest, pk: int) -> HttpResponse:
+    actions.withdraw(version := get_object_or_404(Version, pk=pk), by=request.user)
+    messages.success(
+        request, f"Version {version.number} is withdrawn. The baseline’s estimates follow shortly."
+    )
     return redirect("versions", version.job)
 
 

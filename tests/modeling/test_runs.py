@@ -122,6 +122,19 @@ def test_rolling_back_pins_the_version_until_it_is_unpinned(train, work, people)
     assert live() == "good"
 
 
+def test_a_live_model_that_is_worse_than_the_baseline_is_pointed_out(train, work, browse):
+    admin, poor = browse("admin"), train("poor").version
+    assert "worse than" not in admin.get("/").text
+    actions.promote(poor, by=None)
+    assert "Roll back to the baseline" in admin.get("/").text
+    train("fair")
+    assert "Roll back to version 2" in admin.get("/models/toy/").text
+    admin.post(f"/models/versions/{poor.pk}/withdraw/")
+    work()
+    assert (live(), published[-1]) == (None, "naive")
+    assert train("fair").outcome.startswith("Went live")
+
+
 @pytest.mark.parametrize(("model", "cause"), [("unfit", "Load more weeks."), ("buggy", "KeyError")])
 def test_a_failure_gives_its_cause_and_leaves_the_live_model(train, model, cause):
     train("fair")

@@ -15,7 +15,7 @@ from surveillance.sources.reading import Question
 
 Report = dict[str, Any]
 MAP_IT = (
-    "In its import, say what the columns hold and commit it. "
+    "In its import, say what the columns hold and import it. "
     "Then pull again: that mapping is remembered."
 )
 

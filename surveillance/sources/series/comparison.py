@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from modeling import frames
 from modeling.progress import Progress
-from surveillance.sources.datasets import Changes
+from surveillance.sources.datasets import Changes, Revision
 from surveillance.sources.models import Import, Place, Release, Series, Source
 from surveillance.sources.places import of_labels
 from surveillance.sources.reading.series import PAGE_VIEWS
@@ -59,6 +59,12 @@ class Overlap:
     def changed(self) -> np.ndarray:
         return ~np.isnan(self.incoming.values) & ~self.new & ~self.unchanged
 
+    def revisions(self) -> Iterator[Revision]:
+        series = ", ".join(filter(None, [self.key.place_key, self.key.name, self.key.site]))
+        for at in np.flatnonzero(self.changed):
+            day = day_of(self.incoming.days[at])
+            yield Revision(f"{series}, {day}", self.stored[at], self.incoming.values[at])
+
 
 def compare_series(
     store: "SeriesStore", values: pd.DataFrame, source: str, file_name: str
@@ -84,6 +90,7 @@ def changes(
         unchanged=sum(int(overlap.unchanged.sum()) for overlap in overlaps),
         stage=write,
         notes=notes,
+        revisions=(revision for overlap in overlaps for revision in overlap.revisions()),
     )
 
 

@@ -93,6 +93,7 @@ def test_an_epidemiologist_trains_and_publishes_flu_models_only(browse, api, job
     for path in [
         *(f"/models/{job}/{action}/" for action in ("retrain", "unpin", "schedule")),
         *(f"/models/runs/{run.pk}/cancel/", f"/models/versions/{version.pk}/promote/"),
+        f"/models/versions/{version.pk}/withdraw/",
     ]:
         assert page.post(path).status_code == 403, path
     for path in ["runs/", f"runs/{run.pk}/cancel/", f"versions/{version.pk}/promote/"]:

@@ -86,6 +86,26 @@ def test_a_partial_file_changes_only_what_it_holds(load):
     assert (venue.name, venue.postal_code, venue.latitude) == ("Blue Fig Grill", "02134", 42.3)
 
 
+def test_a_preview_shows_what_it_covers_and_what_it_would_overwrite(browse, load):
+    header = "location,week_ending,ili_percent\n"
+    load(header + "Texas,2019-11-02,2.4")
+    _, batch = upload(admin := browse("admin"), header + "TX,2019-11-02,24\nTX,2019-11-09,3")
+    (part,) = batch.report["parts"]
+    assert part["revisions"] == [["TX, ILI, 2019-11-02", "2.4", "24"]]
+    assert "“TX”, 2 Nov 2019 to 9 Nov 2019" in admin.get(f"/data/imports/{batch.pk}/").text
+    load(VENUES)
+    (part,) = load("venue_id,name,latitude,longitude\n777,Fig,42.4,-71.2").report["parts"]
+    assert part["revisions"] == [["777, name", "Blue Fig", "Fig"]]
+
+
+def test_today_lists_the_questions_that_a_page_can_answer(browse, load):
+    text = "location,date,pollutant,value\nReno,2020-07-01,O3,75"
+    assert load(text, "from-a-command.csv").question
+    upload(admin := browse("admin"), text)
+    assert [each.file_name for each in Import.waiting_for_an_admin()] == ["mine.csv"]
+    assert "mine.csv" in admin.get("/").text
+
+
 def test_undo_goes_newest_first_and_puts_back_what_changed(load, people):
     first, second = load(VENUES), load("venue_id,name\n501,Renamed\n900,New")
     with pytest.raises(Declined, match="first"):
@@ -195,7 +215,7 @@ def test_a_file_that_names_no_place_is_asked_for_it(browse, api, tmp_path, capsy
         call_command("load", path)
     assert "Add --place NAME" in capsys.readouterr().err
     call_command("load", path, "--place", "Reno")
-    assert "1 new values" in capsys.readouterr().out
+    assert "1 new value," in capsys.readouterr().out
 
 
 def test_a_date_in_the_future_is_a_mistake_unless_it_is_a_forecast(load):

@@ -3,13 +3,12 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError
+from django.template.defaultfilters import pluralize
 
 from surveillance.management.base import SiteCommand, progress_bar
 from surveillance.sources import actions, command_line, mappings, pipeline
 from surveillance.sources.models import Import
 from surveillance.sources.reading import Question, Refusal
-
-COUNTS = "{label}. {new:,} new {unit}, {changed:,} changed, {unchanged:,} unchanged"
 
 
 class Command(SiteCommand):
@@ -57,12 +56,22 @@ class Command(SiteCommand):
         return batch.report
 
     def tell(self, path: Path, report: dict[str, Any]) -> None:
-        counts = ". ".join(COUNTS.format_map(part) for part in report["parts"])
-        self.stdout.write(f"{path}: {counts}; {report['rejected']:,} rows rejected.")
+        rejected = report["rejected"]
+        counts = ". ".join(counted(part) for part in report["parts"])
+        self.stdout.write(f"{path}: {counts}; {rejected:,} row{pluralize(rejected)} rejected.")
+        if covers := report["parts"][-1]["covers"]:
+            self.stdout.write(f"  It covers {covers}.")
         for note in report["notes"]:
             self.stdout.write(f"  {note}")
         for line in command_line.problem_lines(report["problems"], report["problem_count"]):
             self.stdout.write(line)
+
+
+def counted(part: dict[str, Any]) -> str:
+    unit = part["unit"].removesuffix("s") + pluralize(part["new"])
+    return "{label}. {new:,} new {0}, {changed:,} changed, {unchanged:,} unchanged".format(
+        unit, **part
+    )
 
 
 def files_in(path: Path) -> list[Path]:
