@@ -22,12 +22,12 @@ def upload(admin, files):
     click("Upload the first file")
     admin.get_by_label("Files to add").set_input_files(files)
     click("Upload and preview", "button")
-    expect(admin.get_by_text("Ready to commit")).to_have_count(len(files))
+    expect(admin.get_by_text("Ready to import")).to_have_count(len(files))
     click(files[0].name)
     for file in files:
         expect(admin.locator("h1")).to_contain_text(file.name)
-        click("Commit", "button")
-        expect(admin.locator("h1")).to_contain_text("Published")
+        click("Import it", "button")
+        expect(admin.locator("h1")).to_contain_text("Imported")
         click("Load another file" if file == files[-1] else "Next:")
 
 
