@@ -8,6 +8,25 @@ from django.core.management import execute_from_command_line
 
 from modeling.startup import set_up_django
 
+USAGE = """\
+bellwether COMMAND [--help]
+
+  serve           Run the site; with --demo, on simulated data
+  load            Import files
+  pull            Fetch from the feeds now
+  train           Train a model
+  study           Compare models on the stored data
+  export          Write a table as CSV
+  backtest        Score a model on files
+  adduser         Add an account
+  changepassword  Set a password
+  backup          Copy everything to one file
+  restore         Bring a backup back
+  worker          Run one worker alone
+  scheduler       Run the scheduler alone
+  rekey           Accept a new secret key
+
+`bellwether help --commands` lists Django's too."""
 USES_DATABASE = {
     *("serve", "worker", "scheduler", "load", "pull", "train", "study", "export", "backup"),
     *("adduser", "changepassword", "migrate", "shell", "axes_reset", "check", "sendtestemail"),
@@ -17,6 +36,9 @@ USES_DATABASE = {
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "surveillance.settings")
     command, *options = sys.argv[1:] or ["help"]
+    if command in ("help", "--help", "-h") and not options:
+        print(USAGE)
+        return
     # Arrow's own allocator holds on to what it has freed, and to more for each thread.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     if command == "serve" and "--demo" in options:

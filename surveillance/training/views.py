@@ -101,7 +101,8 @@ def study(request: SignedInRequest, name: str) -> HttpResponse:
     if form.is_valid():
         run = actions.run_study(studies[name], by=request.user, options=form.cleaned_data)
         return redirect("run", run.pk)
-    return render(request, "training/study.html", {"study": studies[name], "form": form})
+    context = {"study": studies[name], "recipe": recipes[studies[name].job], "form": form}
+    return render(request, "training/study.html", context)
 
 
 @requires(Right.USE_SITE)
