@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -18,9 +19,17 @@ _INSPECTION_COLUMNS = [
 ]
 
 
+def plain(words: pd.Series) -> pd.Series:
+    """In lower case, and with full-width letters and signs as ordinary ones."""
+    return words.map({each: normalize("NFKC", each).lower() for each in words.unique()}).astype(
+        "str"
+    )
+
+
 def kinds(types: pd.Series, patterns: Mapping[str, str]) -> pd.Series:
     """The first kind whose pattern is found in each of a city's own types, or else "other"."""
-    found = [types.str.contains(pattern, case=False) for pattern in patterns.values()]
+    types = plain(types)
+    found = [types.str.contains(pattern) for pattern in patterns.values()]
     chosen = np.select([types == "", *found], ["", *patterns], "other")
     return pd.Series(chosen, types.index, dtype="str")
 

@@ -10,11 +10,13 @@ from surveillance.sources.reading import Column, Rows, Text, UnknownTable
 from surveillance.sources.reading.columns import MISSING
 from surveillance.sources.reading.outcomes import quote, quote_some
 
+from .exports import plain
+
 _WAYS = "a list of grades or results, such as “B, C”, or a limit, such as “score > 13” or “< 70”"
 FAILS_IF = Column("fails_if", Text(), offered=False, shared=True, example=f"{_WAYS}.")
 
-_PASSED = r"(?i)^(pass|satisfactory|compliant|in compliance|approved|acceptable)"
-_FAILED = r"(?i)^(fail|unsatisfactory|non-? ?compliant|not in compliance|out of compliance)"
+_PASSED = r"^(pass|satisfactory|compliant|in compliance|approved|acceptable)"
+_FAILED = r"^(fail|unsatisfactory|non-? ?compliant|not in compliance|out of compliance)"
 _COMPARISONS = {
     **dict.fromkeys([">=", "≥"], operator.ge),
     **dict.fromkeys(["<=", "≤"], operator.le),
@@ -34,9 +36,10 @@ def judge(rows: Rows) -> None:
     if "result" in frame and "grade" not in frame:
         frame["grade"], rows.cells["grade"] = frame.result, rows.cells["result"]
     if "fails_if" in frame and len(frame):
-        _by_rule(rows, " ".join(frame.pop("fails_if").iloc[0].lower().split()))
+        _by_rule(rows, " ".join(plain(frame.pop("fails_if")[:1]).iloc[0].split()))
     elif "result" in frame and "failed" not in frame:
-        _settle(rows, "result", frame.result.str.match(_FAILED), frame.result.str.match(_PASSED))
+        said = plain(frame.result)
+        _settle(rows, "result", said.str.match(_FAILED), said.str.match(_PASSED))
     rows.frame = frame.drop(columns="result", errors="ignore")
     warn_if_unjudged(rows)
 
@@ -64,9 +67,9 @@ def _by_rule(rows: Rows, rule: str) -> None:
     if not columns or not rule or _OTHER_LIMIT.search(rule):
         raise UnknownTable(f"{quote(rule)} doesn't say which of these rows fail. Give {_WAYS}.")
     failing = [rule, *filter(None, re.split(" ?; ?" if ";" in rule else ",? or | ?, ?", rule))]
-    listed = {name: frame[name].str.lower().isin(failing) for name in columns}
+    listed = {name: plain(frame[name]).isin(failing) for name in columns}
     column = max(columns, key=lambda name: (listed[name].sum(), (frame[name] != "").sum()))
-    known = ~frame[column].str.match(MISSING)
+    known = ~plain(frame[column]).str.match(MISSING)
     if passing := sorted(frame[column][known & ~listed[column]].unique()):
         rows.notes.append(f"Taken as passes: {quote_some(passing, 20)}.")
     _settle(rows, column, listed[column], known)

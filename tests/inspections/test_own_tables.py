@@ -25,6 +25,8 @@ def verdicts():
         ("B or C-", [False, True, True]),
         ("C", [False, False, False]),
         ("Score > 13", [False, True, True]),
+        ("Ｂ， Ｃ－", [False, True, True]),
+        ("score ＞ １３", [False, True, True]),
         ("≥30", [False, False, True]),
         ("below 13,5", [True, False, False]),
         ("critical violations > 1", [False, False, True]),
@@ -40,6 +42,13 @@ def test_a_rule_says_which_results_fail(load, rule, failed):
 )
 def test_a_rule_that_cant_be_applied_is_refused(load, rule):
     assert load(GRADED, kind="inspections", values={"fails_if": rule}).question["option"] == "kind"
+
+
+def test_full_width_results_and_kinds_are_read(load):
+    rows = "7,2024-01-01,Ｒｏｕｔｉｎｅ,Ｐａｓｓ\n7,2024-01-02,Routine,ＦＡＩＬ"
+    load(f"venue_id,date,kind,result\n{rows}", kind="inspections")
+    assert verdicts() == [False, True]
+    assert Inspection.objects.filter(kind="routine").count() == 2
 
 
 def test_a_column_of_verdicts_may_be_in_scientific_notation(load):
