@@ -1,7 +1,7 @@
 """The ranked list, as the page, its map, the API and the export all see it."""
 
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Any
 
 import pandas as pd
@@ -15,6 +15,7 @@ from modeling import frames
 from modeling.venues.names import folded
 
 MOST_WORDS = 8
+JUST_INSPECTED_DAYS = 30
 SOON = timedelta(days=30)
 SPREAD_OVER = {"district": "district", "area": "city", "cuisine": "cuisine"}
 
@@ -38,8 +39,12 @@ def unsent(ranks: QuerySet) -> QuerySet:
     return ranks.exclude(Exists(Dispatch.objects.open().filter(venue=OuterRef("venue"))))
 
 
-def overdue() -> Q:
-    return Q(required_by__lt=stores.present())
+def just_inspected(as_of: date) -> Q:
+    return stores.lately("last_inspected", as_of, JUST_INSPECTED_DAYS)
+
+
+def overdue(as_of: date) -> Q:
+    return Q(required_by__lt=as_of)
 
 
 class Box(forms.CharField):
@@ -78,9 +83,11 @@ class RankFilter(filters.FilterSet):
     box = BoxFilter(label="west,south,east,north", method="within", widget=forms.HiddenInput)
 
     def with_visit_due(self, ranks: QuerySet, name: str, when: str) -> QuerySet:
-        if when == "soon":
-            return ranks.filter(required_by__range=(as_of := stores.present(), as_of + SOON))
-        return ranks.filter(overdue() if when == "overdue" else Q(required_by=None))
+        as_of = stores.present()
+        soon = Q(required_by__range=(as_of, as_of + SOON))
+        return ranks.filter(
+            {"overdue": overdue(as_of), "soon": soon, "first": Q(required_by=None)}[when]
+        )
 
     def with_dispatch(self, ranks: QuerySet, name: str, sent: bool) -> QuerySet:
         return ranks.filter(venue__dispatches__status="open") if sent else unsent(ranks)
@@ -138,7 +145,7 @@ def spread(over: str, top: int) -> pd.DataFrame:
     rows = rows.assign(
         share_of_top=rows.in_top / rows.in_top.sum(),
         share_of_all=rows.venues / rows.venues.sum(),
-        failed_last_visit=rows.pop("failed") / rows.pop("inspected"),
+        failed_last_visit=rows.failed / rows.inspected,
     )
     rows["times_its_share"] = rows.share_of_top / rows.share_of_all
     return rows.sort_values(["in_top", "venues", "name"], ascending=[False, False, True])

@@ -4,7 +4,7 @@ from typing import Any
 
 from inspections import ranking, stores
 from inspections.evidence import triage
-from inspections.fieldwork import rounds
+from inspections.fieldwork import planning, rounds
 from inspections.models import Dispatch, Rank
 from surveillance.accounts.models import User
 from surveillance.accounts.roles import Right
@@ -18,16 +18,17 @@ def my_visits(user: User) -> dict[str, Any] | None:
 
 
 def evidence(user: User) -> dict[str, Any] | None:
-    reported = list(ranking.unsent(triage.reported(stores.present()))[:SHOWN])
+    reported = triage.with_ranks(triage.by_venue(triage.unanswered(stores.present()))[:SHOWN])
     waiting = triage.complaints_waiting()
     return {"reported": reported, "waiting": waiting} if reported or waiting["open"] else None
 
 
 def venues(user: User) -> dict[str, Any]:
+    as_of = stores.present()
     return {
-        "as_of": stores.present(),
-        "top": list(ranking.unsent(ranking.ranked())[:SHOWN]),
+        "as_of": as_of,
+        "top": list(planning.worth_visiting(as_of)[:SHOWN]),
         "open": Dispatch.objects.open().count(),
         "overdue": Dispatch.objects.overdue().count(),
-        "owed": Rank.objects.filter(ranking.overdue()).count(),
+        "owed": Rank.objects.filter(ranking.overdue(as_of)).count(),
     }

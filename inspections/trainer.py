@@ -6,8 +6,8 @@ from django.db import transaction
 from django.db.models import Q
 
 from inspections import stores
-from inspections.evidence import complaints, gathering, patrons
-from inspections.fieldwork import results, team
+from inspections.evidence import complaints, gathering, matches, patrons
+from inspections.fieldwork import official, team
 from inspections.models import Credit, IssuedRanking, Listing, Policy, Rank, Venue, active
 from modeling import frames
 from modeling.errors import CannotFit, NoData
@@ -36,7 +36,7 @@ class VenueTrainer(Trainer):
             venues,
             # Beside historical data, visits recorded on the site count as the latest thing known.
             self.inspections.assign(date=self.inspections["date"].clip(upper=self.today)),
-            complaints.counted(self.as_of),
+            matches.counted(self.as_of),
             patrons.counted(self.as_of),
         )
 
@@ -75,7 +75,7 @@ class VenueTrainer(Trainer):
             drop_departed()  # any that closed while this was worked out
             IssuedRanking.objects.filter(run__as_of=run.as_of, run__version=run.version).delete()
             issued.save()
-        complaints.store_matches(self.data, self.as_of)
+        matches.store(self.data, self.as_of)
         flag_listings(trading)
 
     @staticmethod
@@ -89,7 +89,7 @@ def catch_up(as_of: date) -> None:
     """What follows from new rows, before the models read them."""
     drop_departed()
     complaints.open_cases(as_of)
-    results.merge_with_official()
+    official.merge()
     gathering.gather()
 
 

@@ -2,30 +2,64 @@
 
 const MOST_SAVED = 20;
 
-function keepDraft(form) {
-  const key = form.dataset.draft;
-  const unsent = form.querySelector("[data-offline]");
+// A result that the inspector has tried to send goes by itself once there is a signal.
+const outbox = (key) => `${key}-unsent`;
+
+function restoreDraft(form, key) {
+  // A saved page may be from an earlier day.
+  const day = form.elements.visited_on;
+  const today = new Date().toLocaleDateString("sv"); // as YYYY-MM-DD
+  if (day.value < today && !form.querySelector(".errorlist")) day.value = today;
   for (const [name, value] of JSON.parse(localStorage.getItem(key) ?? "[]")) {
     const field = form.elements[name];
     if (field?.type === "checkbox") field.checked = true;
     else if (field) field.value = value;
   }
+}
+
+function keepDraft(form) {
+  const key = form.dataset.draft;
+  const notice = form.querySelector("[data-offline]");
   const save = () => {
     const typed = [...new FormData(form)].filter(([name]) => name !== "csrfmiddlewaretoken");
     localStorage.setItem(key, JSON.stringify(typed));
   };
-  form.addEventListener("input", save);
+  const hold = () => {
+    localStorage.setItem(outbox(key), "yes");
+    notice.hidden = false;
+    notice.scrollIntoView({ block: "center" });
+  };
+  const release = () => {
+    localStorage.removeItem(outbox(key));
+    notice.hidden = true;
+  };
+  const sendIfHeld = () => {
+    if (!localStorage.getItem(outbox(key))) return;
+    release(); // first, so that a result which is refused isn't sent over and over
+    form.requestSubmit();
+  };
+
+  restoreDraft(form, key);
+  form.addEventListener("input", () => {
+    save();
+    release();
+  });
   form.addEventListener("submit", (event) => {
     save();
-    unsent.hidden = navigator.onLine;
-    if (!navigator.onLine) event.preventDefault();
+    if (navigator.onLine) return release();
+    event.preventDefault();
+    hold();
   });
-  unsent.hidden = location.hash !== "#unsent";
-  if (!unsent.hidden) unsent.scrollIntoView({ block: "center" });
+  addEventListener("online", sendIfHeld);
+  if (location.hash === "#unsent") hold();
+  else sendIfHeld();
 }
 
 function markDrafts(list) {
-  for (const key of list.dataset.endedDrafts.split(" ")) localStorage.removeItem(key);
+  for (const key of list.dataset.endedDrafts?.split(" ") ?? []) {
+    localStorage.removeItem(key);
+    localStorage.removeItem(outbox(key));
+  }
   for (const tag of list.querySelectorAll("[data-has-draft]")) {
     tag.hidden = !localStorage.getItem(tag.dataset.hasDraft);
   }
@@ -35,16 +69,31 @@ async function savePages(list) {
   await navigator.serviceWorker.register(list.dataset.worker);
   const visits = [...list.querySelectorAll(".stops p a")].slice(0, MOST_SAVED);
   const parts = document.querySelectorAll("link[href], script[src], img");
-  const addresses = [location, ...visits, ...parts].map((each) => each.href ?? each.src);
+  const pages = [new URL(list.dataset.list, location), ...visits, ...parts];
+  const addresses = pages.map((each) => each.href ?? each.src);
   const saved = await caches.open("visits");
   await saved.addAll([...new Set(addresses)]);
-  for (const old of await saved.keys()) if (!addresses.includes(old.url)) await saved.delete(old);
+  // Today shows only the first day's visits, so only the whole list can tell which are gone.
+  if (location.pathname === list.dataset.list) {
+    for (const old of await saved.keys()) if (!addresses.includes(old.url)) await saved.delete(old);
+  }
   list.querySelector("[data-saved]").hidden = !visits.length;
 }
 
+// A held result's page sends it, and leads back to the list, which opens the next.
+async function sendHeld(list) {
+  const tags = [...list.querySelectorAll("[data-has-draft]")];
+  const held = tags.find((tag) => localStorage.getItem(outbox(tag.dataset.hasDraft)));
+  if (!held) return;
+  await fetch("/health/", { cache: "no-store" }); // a phone can be "online" with no usable signal
+  location.assign(held.parentElement.querySelector("a").href);
+}
+
 document.querySelectorAll("form[data-draft]").forEach(keepDraft);
-for (const list of document.querySelectorAll("[data-ended-drafts]")) {
+for (const list of document.querySelectorAll("[data-worker]")) {
+  const ignore = () => {}; // both need a signal, and saving needs TLS too
   markDrafts(list);
-  // It needs TLS and a signal. Without them, the page just doesn't say that it is saved.
-  savePages(list).catch(() => {});
+  savePages(list).catch(ignore);
+  sendHeld(list).catch(ignore);
+  addEventListener("online", () => sendHeld(list).catch(ignore));
 }

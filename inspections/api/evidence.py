@@ -4,7 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inspections.api.checking import checked
-from inspections.evidence import complaints, patrons
+from inspections.evidence import complaints, patrons, triage
 from inspections.forms.complaints import CallForm, new_id
 from inspections.models import Complaint, Credit, Venue
 from surveillance.accounts.roles import Right
@@ -59,9 +59,9 @@ class Complaints(mixins.RetrieveModelMixin, mixins.ListModelMixin, viewsets.Gene
     """Complaints with their venues and their handling, newest first."""
 
     right = Right.HANDLE_EVIDENCE
-    queryset = complaints.listed().prefetch_related("credits")
+    queryset = triage.listed().prefetch_related("credits")
     serializer_class = ComplaintSerializer
-    filterset_class = complaints.ComplaintFilter
+    filterset_class = triage.ComplaintFilter
     lookup_value_regex = ".+"
 
     @extend_schema(request=CallSerializer, responses={201: ComplaintSerializer})

@@ -8,10 +8,10 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from inspections import ranking
+from inspections import stores
 from inspections.api.checking import checked
 from inspections.api.venues import InspectionSerializer
-from inspections.fieldwork import dispatching, results, team
+from inspections.fieldwork import dispatching, planning, results, team
 from inspections.forms.fields import LONGEST_NOTE
 from inspections.forms.visits import MOST_AT_ONCE, ResultForm
 from inspections.models import Dispatch, Inspection, Venue
@@ -109,11 +109,11 @@ class Dispatches(mixins.CreateModelMixin, viewsets.ReadOnlyModelViewSet):
     @extend_schema(request=TopSerializer, responses={201: DispatchSerializer(many=True)})
     @action(detail=False, methods=["post"], pagination_class=None, filter_backends=[])
     def top(self, request: Request) -> Response:
-        """Share out the highest-ranked venues that nobody has, by district and workload."""
+        """Share out the top of the ranking, as Plan a day does."""
         order = validated(TopSerializer(data=request.data))
         where = {"district": order.pop("district")} if "district" in order else {}
-        ranks = list(ranking.unsent(ranking.ranked().filter(**where))[: order.pop("count")])
-        shared = team.share_out(ranks, order["due_on"])
+        ranks = planning.worth_visiting(stores.present()).filter(**where)[: order.pop("count")]
+        shared = planning.share_out(list(ranks), order["due_on"])
         for person in {*shared.values()}:
             dispatching.check_due(person, order["due_on"])
         assigned = {rank.venue: person for rank, person in shared.items()}

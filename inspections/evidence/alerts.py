@@ -10,7 +10,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from inspections import stores
-from inspections.evidence.complaints import SHOWN_DAYS
+from inspections.evidence.matches import SHOWN_DAYS
 from inspections.models import Complaint, Credit, Venue
 from modeling import frames
 from modeling.venues.names import stops_of

@@ -1,26 +1,24 @@
-"""Taking complaints, matching them to venues, and seeing each through to an outcome."""
+"""Taking complaints, and seeing each through to an outcome."""
 
 from collections.abc import Iterable
-from datetime import date, timedelta
-from typing import TYPE_CHECKING, Any
+from datetime import date, datetime, timedelta
+from typing import Any
 
-import pandas as pd
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
-from django_filters import rest_framework as filters
 
 from inspections import stores
 from inspections.models import Complaint, Credit, Inspection, Policy, Venue
-from modeling import frames, runs
+from modeling import runs
 from surveillance.accounts.models import User, audit
 from surveillance.accounts.roles import Right, Role, roles_with
 from surveillance.errors import Declined
+from surveillance.posts import labelling, privacy
+from surveillance.posts.models import Example
 
-if TYPE_CHECKING:
-    from modeling.venues.data import VenueData
+Outcome = Complaint.Outcome
 
-SHOWN_DAYS = 365  # how far back a venue's page lists its complaints
 OPEN = Q(due_on__isnull=False, outcome="")
 
 
@@ -76,13 +74,42 @@ def update(
     runs.start_refresh("venues", "A complaint was changed")
 
 
-def answer(inspection: Inspection, *, by: User) -> None:
-    """An inspection settles the open complaints that are surely about its venue alone."""
+def answered_by(inspection: Inspection) -> QuerySet:
+    """The earlier complaints that are surely about its venue alone."""
     its_own = Credit.objects.filter(venue=inspection.venue, sure=True, share=1).values("complaint")
-    earlier = Complaint.objects.filter(pk__in=its_own, received_on__lte=inspection.date)
-    outcome = Complaint.Outcome.CONFIRMED if inspection.failed else Complaint.Outcome.NOTHING_FOUND
-    for complaint in earlier.filter(OPEN):
-        update(complaint, outcome=outcome.value, by=by)
+    return Complaint.objects.filter(pk__in=its_own, received_on__lte=inspection.date)
+
+
+def outcome_of(inspection: Inspection) -> str:
+    return (Outcome.CONFIRMED if inspection.failed else Outcome.NOTHING_FOUND).value
+
+
+def answer(inspection: Inspection, *, by: User) -> None:
+    for complaint in answered_by(inspection).filter(OPEN):
+        update(complaint, outcome=outcome_of(inspection), by=by)
+
+
+def unanswer(inspection: Inspection, *, since: datetime, by: User) -> None:
+    ended = answered_by(inspection).filter(outcome=outcome_of(inspection), handled_at__gte=since)
+    for complaint in ended:
+        update(complaint, outcome="", by=by)
+
+
+@transaction.atomic
+def teach(complaint: Complaint, *, text: str, by: User) -> None:
+    """Label its words as no illness. Labellers can read them, so staff take out any names first."""
+    example = labelling.overrule(
+        "foodborne", text=text, author=author_of(complaint), post_key="", labels=[], by=by
+    )
+    audit(by, "Added an example", f"{example}, from {complaint}")
+
+
+def author_of(complaint: Complaint) -> str:
+    return privacy.author_hashes([f"complaint {complaint.pk}"])[0]
+
+
+def examples_from(complaint: Complaint) -> QuerySet:
+    return Example.objects.filter(author=author_of(complaint))
 
 
 def forget(complaints: QuerySet) -> None:
@@ -95,6 +122,8 @@ def erase(complaint: Complaint, *, by: User) -> None:
     this = Complaint.stored.filter(pk=complaint.pk)
     forget(this)
     this.update(handled_at=timezone.now())
+    if examples_from(complaint).delete()[0]:
+        runs.refresh_users_of("posts", "A person was erased")  # which cleans the vocabularies
     audit(by, "Erased a person", complaint)
 
 
@@ -107,63 +136,3 @@ def open_cases(as_of: date) -> None:
     recent.update(due_on=usual_deadline())
     # Also those that were loaded before anyone had an account.
     Complaint.objects.filter(OPEN, owner=None).update(owner=owner)
-
-
-def counted(as_of: date) -> pd.DataFrame:
-    """As the models read them: a row for each venue that staff have named."""
-    standing = Complaint.objects.exclude(outcome__in=Complaint.NO_EVIDENCE)
-    columns = [name for name in stores.COMPLAINTS.columns if name not in ("text", "descriptor")]
-    rows = stores.join_time(frames.select(standing, columns))
-    named = frames.select(Complaint.eaten_at.through.objects.all(), ["complaint_id", "venue"])
-    rows = rows.merge(named, how="left")
-    return rows.assign(
-        venue_id=rows.pop("venue").fillna(rows.venue_id),
-        received_at=stores.on_calendar(rows.received_at, as_of),
-    )
-
-
-def store_matches(data: "VenueData", as_of: date) -> None:
-    """Of the last year's complaints, and of any older case that is still open."""
-    shown = stores.lately("received_on", as_of, SHOWN_DAYS) | OPEN
-    received = frames.select(Complaint.objects.filter(shown), ["complaint_id", "received_on"])
-    links = data.records.complaints.merge(received)
-    credits = links.assign(
-        venue_id=links.venue.map(data.records.venues.venue_id), day=links.received_on
-    )
-    with transaction.atomic():
-        Credit.objects.filter(post=None).delete()
-        frames.insert(Credit, credits)
-
-
-def listed() -> QuerySet:
-    is_sure = Exists(Credit.objects.filter(complaint=OuterRef("pk"), sure=True))
-    is_named = Exists(Complaint.eaten_at.through.objects.filter(complaint=OuterRef("pk")))
-    newest_first = Complaint.objects.order_by("-received_on", "-received_second", "pk")
-    return newest_first.annotate(matched=is_sure | is_named).select_related("owner")
-
-
-def awaiting() -> dict[str, Q]:
-    """The ways in which a complaint of `listed` can need attention."""
-    return {
-        "open": OPEN,
-        "review": OPEN & Q(matched=False),
-        "overdue": OPEN & Q(due_on__lt=timezone.localdate()),
-    }
-
-
-class ComplaintFilter(filters.FilterSet):
-    show = filters.ChoiceFilter(
-        choices=[
-            ("open", "Open"),
-            ("review", "Open, with a doubtful match"),
-            ("overdue", "Open, past the deadline"),
-        ],
-        empty_label="All",
-        method="narrow",
-    )
-    owner = filters.ModelChoiceFilter(
-        queryset=handlers(), to_field_name="username", empty_label="Anyone"
-    )
-
-    def narrow(self, complaints: QuerySet, name: str, show: str) -> QuerySet:
-        return complaints.filter(awaiting()[show])

@@ -1,33 +1,32 @@
-"""What an inspector found, what follows from it, and the city's own record of the same visit."""
+"""What an inspector found, and what follows from it."""
 
 from datetime import date, timedelta
 from typing import Any
 from uuid import uuid4
 
-import pandas as pd
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import F, Q
 from django.utils import timezone
 
 from inspections import editing
 from inspections.evidence import complaints
-from inspections.fieldwork import dispatching, trial
+from inspections.fieldwork import dispatching, notices, trial
 from inspections.models import Dispatch, Inspection, Policy
-from modeling import frames, runs
+from modeling import runs
 from modeling.venues.grading import Scheme
 from surveillance.accounts.models import User, audit
 from surveillance.accounts.roles import Right
+from surveillance.errors import Declined
 
 Status, Kind = Dispatch.Status, Inspection.Kind
 COUNTS = ("critical_violations", "major_violations", "other_violations")
+CORRECTABLE_FOR = timedelta(days=2)
 
 
 @transaction.atomic
 def record(visit: Dispatch, *, outcome: str, notes: str = "", by: User, **findings: Any) -> None:
     """`findings` are those of ResultForm, for a visit at which an inspection took place."""
-    if by != visit.inspector and not by.can(Right.DISPATCH):
-        raise PermissionDenied
+    check_may_record(visit, by)
     dispatching.end(visit, outcome, notes)
     audit(by, "Recorded a visit", f"{visit}: {visit.get_status_display().lower()}")
     match outcome:
@@ -38,6 +37,11 @@ def record(visit: Dispatch, *, outcome: str, notes: str = "", by: User, **findin
         case Status.NO_ENTRY:  # never a pass: the visit is still owed
             same = {"kind": visit.kind, "instructions": visit.instructions, "pair": visit.pair}
             come_back(visit, due_on=timezone.localdate() + timedelta(days=1), **same)
+
+
+def check_may_record(visit: Dispatch, user: User) -> None:
+    if user != visit.inspector and not user.can(Right.DISPATCH):
+        raise PermissionDenied
 
 
 def inspected(
@@ -100,42 +104,35 @@ def come_back(visit: Dispatch, **order: Any) -> None:
         )
 
 
-def merge_with_official() -> None:
-    """Where the city has a record of a visit too, hide ours. Undoing its import shows ours again.
+def is_correctable(visit: Dispatch) -> bool:
+    """While it is fresh, and nothing rests on it: no later visit made, and no city record."""
+    if not visit.ended_at or visit.status == Status.CANCELLED or visit.official_id:
+        return False
+    later = visit.venue.dispatches.filter(ended_at__gt=visit.ended_at)
+    is_fresh = timezone.now() - visit.ended_at < CORRECTABLE_FOR
+    return is_fresh and not later.exclude(status=Status.CANCELLED).exists()
 
-    The same visit is one made since we sent someone: on the same day, or of the same kind and a
-    day off.
-    """
-    columns = ["inspection_id", "venue_id", "date", "kind"]
-    recorded = Inspection.stored.filter(dispatch__isnull=False).annotate(
-        sent_at=F("dispatch__dispatched_at")
-    )
-    ours = frames.select(
-        recorded, [*columns, "retired", "dispatch", "dispatch__official", "sent_at"]
-    )
-    if ours.empty:
-        return
-    since = ours.date.min() - timedelta(days=1)
-    imported = Inspection.objects.filter(venue__in=recorded.values("venue"), date__gte=since)
-    scored = Q(failed__isnull=False) | Q(score__isnull=False)
-    theirs = frames.select(
-        imported.filter(scored).exclude(batch=None), [*columns, "batch__published_at"]
-    )
-    both = ours.merge(theirs, on="venue_id", suffixes=("", "_official"))
-    both["days"] = (both.date - both.date_official).dt.days.abs()
-    both["other_kind"] = both.kind != both.kind_official
-    sent_on = pd.to_datetime([timezone.localdate(moment) for moment in both.sent_at])
-    since_sent = (both.date_official >= sent_on) & (both.batch__published_at > both.sent_at)
-    same = both[since_sent & (both.days + both.other_kind <= 1)].sort_values(
-        ["days", "other_kind", "dispatch"]
-    )
-    same = same.drop_duplicates("dispatch").drop_duplicates("inspection_id_official")
-    official = dict(zip(same.dispatch, same.inspection_id_official, strict=True))
-    ours["official"] = [official.get(dispatch, "") for dispatch in ours.dispatch]
-    relinked = ours.official != ours.dispatch__official.fillna("")
-    for row in ours[relinked | (ours.retired != (ours.official != ""))].itertuples():
-        with transaction.atomic():
-            Dispatch.objects.filter(pk=row.dispatch).update(official=row.official or None)
-            Inspection.stored.filter(pk=row.inspection_id).update(retired=bool(row.official))
-            action = "Merged a visit" if row.official else "Unmerged a visit"
-            audit(None, action, f"{row.inspection_id} and the city's record {row.official}")
+
+@transaction.atomic
+def take_back(visit: Dispatch, *, by: User) -> None:
+    """Undo a result that was recorded by mistake, with all that followed, and reopen the visit."""
+    check_may_record(visit, by)
+    visit.refresh_from_db(from_queryset=Dispatch.objects.select_for_update())
+    if not (visit.ended_at and is_correctable(visit)):
+        raise Declined(f"The visit to {visit.venue} has no result that can still be taken back.")
+    trial.forget_result(visit, by=by)
+    found, said = visit.inspection, visit.get_status_display().lower()
+    for follow_up in Dispatch.objects.open().filter(venue=visit.venue):
+        dispatching.cancel(follow_up, reason="The result before it was taken back.", by=by)
+    if visit.status == Status.CLOSED:
+        editing.set_closed(visit.venue, closed=False, by=by)
+    reopened = {"status": Status.OPEN, "ended_at": None, "inspection": None}
+    Dispatch.objects.filter(pk=visit.pk).update(**reopened)
+    if found:
+        said = f"{'failed' if found.failed else 'passed'}, score {found.score}, on {found.date}"
+        complaints.unanswer(found, since=visit.ended_at, by=by)
+        found.delete()
+    visit.refresh_from_db()
+    notices.owe(visit.inspector)
+    audit(by, "Took back a result", f"{visit}: {said}")
+    runs.start_refresh("venues", "A result was taken back")

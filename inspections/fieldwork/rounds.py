@@ -47,12 +47,29 @@ def rounds_of(inspector: User) -> list[Round]:
     waiting = Dispatch.objects.open().filter(inspector=inspector).select_related("venue")
     for visit in waiting.order_by("venue__postal_code", "venue__address", "venue"):
         days[max(today, visit.due_on)][visit.venue.stop].append(visit)
-    return [Round(day, in_order([*map(Stop, days[day].values())])) for day in sorted(days)]
+    starts = {today: last_stop_today(inspector)}
+    return [
+        Round(day, in_order([*map(Stop, days[day].values())], starts.get(day)))
+        for day in sorted(days)
+    ]
 
 
-def in_order(stops: list[Stop]) -> list[Stop]:
-    positions = np.array([(stop.venue.latitude, stop.venue.longitude) for stop in stops], float)
-    return [stops[index] for index in driving_order(positions)]
+def last_stop_today(inspector: User) -> Venue | None:
+    made = Dispatch.objects.made_on(timezone.localdate()).filter(inspector=inspector)
+    last = made.select_related("venue").order_by("ended_at").last()
+    return last.venue if last else None
+
+
+def in_order(stops: list[Stop], start: Venue | None) -> list[Stop]:
+    venues = [stop.venue for stop in stops]
+    if not start:
+        return [stops[index] for index in driving_order(positions_of(venues))]
+    order = driving_order(positions_of([start, *venues]), from_first=True)
+    return [stops[index - 1] for index in order if index]
+
+
+def positions_of(venues: list[Venue]) -> np.ndarray:
+    return np.array([(venue.latitude, venue.longitude) for venue in venues], float)
 
 
 def summary(inspector: User) -> dict[str, Any]:

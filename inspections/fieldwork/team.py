@@ -1,18 +1,15 @@
 """Who inspects, in which district, and when they are away."""
 
-from collections import Counter
-from collections.abc import Sequence
 from datetime import date
 
 import pandas as pd
 from django.db import transaction
 from django.db.models import Count, OuterRef, Q, QuerySet
 
-from inspections.models import Absence, Dispatch, District, Rank, Venue
+from inspections.models import Absence, Dispatch, District, Venue
 from modeling import runs
 from surveillance.accounts.models import User, audit
 from surveillance.accounts.roles import Role
-from surveillance.errors import Declined
 from surveillance.sources.boundaries import containing
 from surveillance.sources.boundaries.models import Boundary
 
@@ -31,29 +28,8 @@ def absences_on(day: date | OuterRef) -> QuerySet:
     return Absence.objects.filter(first_day__lte=day, last_day__gte=day)
 
 
-def share_out(ranks: Sequence[Rank], due_on: date) -> dict[Rank, User]:
-    """Give each venue to whoever in its district has least to do by then; an address to one person.
-
-    A district with nobody at work is covered by the least busy of all.
-    """
-    present = inspectors().exclude(pk__in=absences_on(due_on).values("inspector"))
-    people = list(present.prefetch_related("districts"))
-    everyone = [person for person in people if person.role == Role.INSPECTOR] or people
-    if not everyone:
-        raise Declined("No inspector is at work on that day. Add one, or choose another day.")
-    waiting = Dispatch.objects.open().filter(due_on__lte=due_on, inspector__in=people)
-    held = list(waiting.select_related("venue", "inspector"))
-    workload = Counter(visit.inspector for visit in held)
-    going = {visit.venue.stop: visit.inspector for visit in held}
-    locals_: dict[str, list[User]] = {}
-    for person in people:
-        for district in person.districts.all():
-            locals_.setdefault(district.name, []).append(person)
-    for rank in ranks:
-        nearest = min(locals_.get(rank.district, everyone), key=workload.__getitem__)
-        person = going.setdefault(rank.stop, nearest)
-        workload[person] += 2 if person.is_blinded else 1  # in a trial, each brings a control
-    return {rank: going[rank.stop] for rank in ranks}
+def at_work_on(day: date) -> QuerySet:
+    return inspectors().exclude(pk__in=absences_on(day).values("inspector"))
 
 
 def districts_of(venues: pd.DataFrame) -> pd.Series:

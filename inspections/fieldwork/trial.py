@@ -1,7 +1,6 @@
 """Running the trial: who is blinded, which venues are paired, and which results count."""
 
 from collections.abc import Collection, Iterable
-from datetime import timedelta
 from math import ceil
 
 import pandas as pd
@@ -10,13 +9,12 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from inspections import ranking, stores
-from inspections.models import Dispatch, Pair, Policy, Rank, Trial, Venue
+from inspections.models import Dispatch, Pair, Policy, Rank, Trial, Venue, around
 from modeling import frames
 from modeling.venues.controls import TRAITS, closest_match
 from surveillance.accounts.models import User, audit
 from surveillance.errors import Declined
 
-JUST_INSPECTED = timedelta(days=30)
 NEARBY_DEGREES = 0.02
 RESULTS = ["flagged_demerits", "control_demerits", "flagged_grade", "control_grade"]
 
@@ -56,7 +54,7 @@ def pair_up(venue: Venue, inspector: User, reserved: Collection[Venue]) -> Pair 
         ranking.unsent(ranking.ranked())
         .exclude(venue__in=trial.pairs.values("flagged"))
         .exclude(venue__in=trial.pairs.values("control"))
-        .exclude(last_inspected__gt=stores.present() - JUST_INSPECTED)
+        .exclude(ranking.just_inspected(stores.present()))
     )
     flagged = ceil(Rank.objects.count() * trial.top_percent / 100)
     if not (rank := eligible.filter(venue=venue, position__lte=flagged).first()):
@@ -66,10 +64,10 @@ def pair_up(venue: Venue, inspector: User, reserved: Collection[Venue]) -> Pair 
         eligible.filter(district=rank.district)
         .exclude(stop=rank.stop)
         .exclude(venue__in=list(reserved))
-        .annotate(**{trait: F(f"venue__{trait}") for trait in TRAITS})
+        .annotate(**{trait: F(f"venue__{trait}") for trait in TRAITS if trait != "cuisine"})
         .order_by("venue")
     )
-    for reach in (free.filter(around(venue)), free):
+    for reach in (free.filter(near(venue)), free):
         if len(candidates := frames.select(reach, ["venue_id", *TRAITS])):
             wanted = pd.Series({trait: getattr(venue, trait) for trait in TRAITS})
             control_id = candidates.venue_id[closest_match(wanted, candidates)]
@@ -77,13 +75,10 @@ def pair_up(venue: Venue, inspector: User, reserved: Collection[Venue]) -> Pair 
     return None
 
 
-def around(venue: Venue) -> Q:
+def near(venue: Venue) -> Q:
     if venue.latitude is None or venue.longitude is None:
         return Q(postal_code=venue.postal_code)
-    return Q(
-        latitude__range=(venue.latitude - NEARBY_DEGREES, venue.latitude + NEARBY_DEGREES),
-        longitude__range=(venue.longitude - NEARBY_DEGREES, venue.longitude + NEARBY_DEGREES),
-    )
+    return around(venue.latitude, venue.longitude, NEARBY_DEGREES)
 
 
 def check_handover(visit: Dispatch, inspector: User) -> None:
@@ -101,9 +96,23 @@ def check_handover(visit: Dispatch, inspector: User) -> None:
 def note_result(visit: Dispatch, demerits: float, grade: str, *, by: User) -> None:
     """It counts only if whoever recorded it was blind."""
     if visit.pair and by.is_blinded and not visit.pair.trial.stopped_at:
-        arm = "flagged" if visit.venue_id == visit.pair.flagged_id else "control"
+        arm = arm_of(visit.pair, visit)
         result = {f"{arm}_demerits": demerits, f"{arm}_grade": grade}
         Pair.objects.filter(pk=visit.pair.pk).update(**result)
+
+
+def forget_result(visit: Dispatch, *, by: User) -> None:
+    if visit.pair and not visit.pair.trial.stopped_at:
+        if by != visit.inspector:
+            raise Declined(f"This visit is in the trial, so only {visit.inspector} may correct it.")
+        arm = arm_of(visit.pair, visit)
+        Pair.objects.filter(pk=visit.pair.pk).update(
+            **{f"{arm}_demerits": None, f"{arm}_grade": ""}
+        )
+
+
+def arm_of(pair: Pair, visit: Dispatch) -> str:
+    return "flagged" if visit.venue_id == pair.flagged_id else "control"
 
 
 def results(trial: Trial) -> pd.DataFrame:

@@ -55,3 +55,7 @@ class CaseForm(forms.Form):
     outcome = forms.ChoiceField(
         choices=[("", "Still open"), *Complaint.Outcome.choices], required=False
     )
+
+
+class ExampleForm(forms.Form):
+    text = note("Its words, with any names and contact details taken out", required=True)

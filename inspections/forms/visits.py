@@ -46,7 +46,7 @@ class PlanForm(DueForm):
 
 
 def count(label: str) -> forms.IntegerField:
-    return forms.IntegerField(label=label, min_value=0, max_value=1000, required=False, initial=0)
+    return forms.IntegerField(label=label, min_value=0, max_value=1000, required=False)
 
 
 class ResultForm(forms.Form):
@@ -63,7 +63,9 @@ class ResultForm(forms.Form):
         widget=forms.RadioSelect,
     )
     failed = forms.NullBooleanField(
-        label="Result", widget=forms.RadioSelect(choices=[("false", "Passed"), ("true", "Failed")])
+        label="Result",
+        required=False,  # or a browser would ask for it even when there was no inspection
+        widget=forms.RadioSelect(choices=[("false", "Passed"), ("true", "Failed")]),
     )
     critical_violations = count("Critical")
     major_violations = count("Major")
@@ -77,7 +79,7 @@ class ResultForm(forms.Form):
     notes = note("Notes")
 
     def __init__(self, data: Any, visit: Dispatch) -> None:
-        super().__init__(data, initial={"kind": visit.kind})
+        super().__init__(data, initial={"kind": visit.kind, "notes": visit.notes})
         self.visit, self.scheme = visit, (scheme := Policy.current().scheme)
         asked = {
             "failed": not scheme,
@@ -89,6 +91,8 @@ class ResultForm(forms.Form):
         self.fields = {name: field for name, field in self.fields.items() if asked.get(name, True)}
         if scheme and "score" in self.fields:
             self.fields["score"].label = "Score"
+        if scheme and scheme.points:  # elsewhere a count is optional, and one left out isn't 0
+            self.initial |= dict.fromkeys(COUNTS, 0)
 
     def clean(self) -> dict[str, Any]:
         result = self.cleaned_data

@@ -1,7 +1,15 @@
 from inspections.models.department import Absence, District, Policy
 from inspections.models.evidence import Complaint, Credit, Gathering, SickPost
 from inspections.models.trial import Pair, Trial
-from inspections.models.venues import Inspection, IssuedRanking, Listing, Rank, Venue, active
+from inspections.models.venues import (
+    Inspection,
+    IssuedRanking,
+    Listing,
+    Rank,
+    Venue,
+    active,
+    around,
+)
 from inspections.models.visits import Dispatch, DispatchQuerySet, Notice
 
 __all__ = [
@@ -23,4 +31,5 @@ __all__ = [
     "Trial",
     "Venue",
     "active",
+    "around",
 ]

@@ -13,6 +13,13 @@ def active() -> Q:
     return Q(closed_on=None, retired=False) & ~Q(status=Venue.Status.CLOSED)
 
 
+def around(latitude: float, longitude: float, degrees: float) -> Q:
+    return Q(
+        latitude__range=(latitude - degrees, latitude + degrees),
+        longitude__range=(longitude - degrees, longitude + degrees),
+    )
+
+
 class Venue(Record):
     class Status(models.TextChoices):
         ACTIVE = "active"

@@ -1,4 +1,4 @@
-from datetime import datetime, time
+from datetime import date, datetime, time, timedelta
 from typing import ClassVar
 
 from django.conf import settings
@@ -14,6 +14,12 @@ from surveillance.accounts.models import User
 class DispatchQuerySet(models.QuerySet):
     def open(self) -> "DispatchQuerySet":
         return self.filter(status=Dispatch.Status.OPEN)
+
+    def made_on(self, day: date) -> "DispatchQuerySet":
+        """Those that an inspector ended at the door."""
+        midnight = timezone.make_aware(datetime.combine(day, time()))
+        ended = self.filter(ended_at__gte=midnight, ended_at__lt=midnight + timedelta(days=1))
+        return ended.exclude(status=Dispatch.Status.CANCELLED)
 
     def overdue(self) -> "DispatchQuerySet":
         now = timezone.localtime()

@@ -7,10 +7,11 @@ from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from inspections import ranking
-from inspections.fieldwork import dispatching, team
+from inspections import ranking, stores
+from inspections.fieldwork import dispatching, planning, team
 from inspections.forms.visits import CancelForm, DispatchForm, DueForm, PlanForm, ReassignForm
 from inspections.models import Dispatch, Venue
 from surveillance.accounts.access import SignedInRequest, requires
@@ -50,18 +51,18 @@ def plan(request: SignedInRequest) -> HttpResponse:
     """The top of the list, shared out, for the supervisor to correct before anyone is sent."""
     given = {name: request.GET[name] for name in PlanForm.base_fields if name in request.GET}
     wanted = filled_in(PlanForm, given)
-    chosen = ranking.RankFilter(request.GET, ranking.unsent(ranking.ranked()))
-    away = team.absences_on(wanted["due_on"]).select_related("inspector")
-    present = team.inspectors().exclude(pk__in=away.values("inspector"))
-    ranks = list(chosen.qs[: wanted["count"]])
+    chosen = ranking.RankFilter(request.GET, planning.worth_visiting(stores.present()))
+    due_on, ranks = wanted["due_on"], list(chosen.qs[: wanted["count"]])
+    people = list(team.with_workload(team.at_work_on(due_on)))
     context = {
         "form": PlanForm(initial=wanted),
-        "due_on": wanted["due_on"],
+        "due_on": due_on,
         "menus": [menu for menu in chosen.menus() if menu.name != "dispatched"],
         "hidden": [*chosen.hidden(), chosen.form["q"].as_hidden()],
-        "away": away,
-        "people": (people := list(team.with_workload(present))),
-        "rows": team.share_out(ranks, wanted["due_on"]).items() if people else [],
+        "away": team.absences_on(due_on).select_related("inspector"),
+        "people": people,
+        "rows": planning.share_out(ranks, due_on).items() if people else [],
+        "has_districts": any(rank.district for rank in ranks),
     }
     return render(request, "visits/plan.html", context)
 
@@ -87,8 +88,14 @@ def board(request: SignedInRequest) -> HttpResponse:
         .annotate(is_away=Exists(is_away))
         .order_by("inspector__username", "due_on", "position")
     )
+    today = timezone.localdate()
+    made_today, later = visits.made_on(today), sum(visit.due_on > today for visit in waiting)
     context = {
         "waiting": waiting,
+        "today": len(waiting) - later,
+        "later": later,
+        "made": made_today.count(),
+        "failed": made_today.filter(inspection__failed=True).count(),
         "overdue": sum(visit.is_overdue for visit in waiting),
         "page": page_of(request, visits.exclude(ended_at=None).order_by("-ended_at")),
     }

@@ -40,14 +40,15 @@ def ranked_list(request: SignedInRequest) -> HttpResponseBase:
         return download("ranking", ranking.export(chosen.qs))
     page = page_of(request, chosen.qs)
     sent = open_visits(rank.pk for rank in page)
-    context = setting() | {
+    context = setting()
+    context |= {
         "form": chosen.form,
         "menus": chosen.menus(),
         "hidden": chosen.hidden(),
         "filtered": chosen.form.has_changed(),
         "page": page,
         "rows": [(rank, sent.get(rank.pk)) for rank in page],
-        "overdue": Rank.objects.filter(ranking.overdue()).count(),
+        "overdue": Rank.objects.filter(ranking.overdue(context["as_of"])).count(),
         "map": map_of(
             [(rank.position, rank.venue) for rank in page],
             ranking.markers(chosen.qs)[:DOTS_ON_MAP],
@@ -83,6 +84,7 @@ def spread(request: SignedInRequest) -> HttpResponseBase:
         "form": form,
         "widest": everything[["share_of_top", "share_of_all"]].max(axis=None),
         "top": tables[places].in_top.sum(),
+        "usually_failed": tables[places].failed.sum() / max(tables[places].inspected.sum(), 1),
         "tables": {over: rows.to_dict("records") for over, rows in tables.items()},
         "most": next(iter(notable.nlargest(1, "gap").to_dict("records")), None),
     }

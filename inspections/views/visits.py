@@ -33,6 +33,10 @@ def offline_worker(request: SignedInRequest) -> HttpResponse:
 @requires(Right.RECORD_VISITS)
 def visit(request: SignedInRequest, pk: int) -> HttpResponse:
     visit = get_object_or_404(dispatching.visible_to(request.user), pk=pk)
+    if "take_back" in request.POST:
+        results.take_back(visit, by=request.user)
+        messages.success(request, "The result is taken back. Record the visit again.")
+        return redirect("visit", pk)
     form = ResultForm(request.POST or None, visit)
     if form.is_valid():
         try:
@@ -40,7 +44,7 @@ def visit(request: SignedInRequest, pk: int) -> HttpResponse:
         except Declined as refusal:  # stay on the form, so that what was typed isn't lost
             form.add_error(None, str(refusal))
         else:
-            messages.success(request, f"The visit to {visit.venue} is recorded.{sequel(visit)}")
+            messages.success(request, summary(visit))
             return redirect("my-visits" if visit.inspector == request.user else "board")
     context = {
         "visit": visit,
@@ -48,6 +52,7 @@ def visit(request: SignedInRequest, pk: int) -> HttpResponse:
         "directions": rounds.directions_to(visit.venue),
         "notes": visit.notes_for(request.user),
         "form": form,
+        "is_correctable": results.is_correctable(visit),
     }
     if request.user.can(Right.SEE_VENUES):
         context["rank"] = ranking.ranked().filter(venue=visit.venue).first()
@@ -57,7 +62,11 @@ def visit(request: SignedInRequest, pk: int) -> HttpResponse:
     return render(request, "visits/visit.html", context)
 
 
-def sequel(visit: Dispatch) -> str:
-    grade = f" Its grade is {visit.result.grade}." if visit.result and visit.result.grade else ""
+def summary(visit: Dispatch) -> str:
+    """It repeats the result, so that a slip of the thumb is noticed."""
+    said = visit.get_status_display().lower()
+    if found := visit.inspection:
+        said = ("failed" if found.failed else "passed") + (found.grade and f", grade {found.grade}")
     again = Dispatch.objects.open().filter(venue=visit.venue).first()
-    return grade + (f" The next visit is due by {again.due_on:%-d %B}." if again else "")
+    sequel = f" The next visit is due by {again.due_on:%-d %B}." if again else ""
+    return f"The visit to {visit.venue} is recorded: {said}.{sequel}"

@@ -4,13 +4,17 @@ import numpy as np
 
 from modeling.venues.globe import metres_between
 
+FAR_METRES = 1e8
 
-def driving_order(positions: np.ndarray) -> list[int]:
+
+def driving_order(positions: np.ndarray, *, from_first: bool = False) -> list[int]:
     """Rows in the order in which to visit them. Those with no position come last."""
     known = ~np.isnan(positions).any(axis=1)
     placed = positions[known]
     # One more stop, at no distance from any other, lets the way begin and end anywhere.
     metres = np.pad(metres_between(placed[:, None], placed[None]), (1, 0))
+    if from_first and known[0]:
+        metres[0, 2:] = metres[2:, 0] = FAR_METRES
     tour = _uncrossed(_nearest_first(metres), metres)
     return [*np.flatnonzero(known)[tour[1:] - 1].tolist(), *np.flatnonzero(~known).tolist()]
 

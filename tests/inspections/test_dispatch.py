@@ -157,6 +157,31 @@ def test_no_entry_is_never_a_pass_and_is_rescheduled(browse, visit):
     assert Dispatch.objects.open().get().due_on == timezone.localdate() + timedelta(1)
 
 
+def test_the_form_demands_and_assumes_no_finding(browse, visit):
+    """A browser won't send a form with an empty required field, even one that is hidden."""
+    form = browse("inspector").get(f"/visits/{visit.pk}/").context["form"]
+    assert [field.name for field in form if field.field.required] == ["outcome"]
+    assert form["critical_violations"].value() is None
+
+
+@pytest.mark.parametrize("mistake", [FAILED, {"outcome": "no_entry"}, {"outcome": "closed"}])
+def test_a_mistaken_result_is_taken_back_with_all_that_followed(browse, visit, mistake):
+    for form in (mistake, {"take_back": ""}, {"take_back": ""}):
+        browse("inspector").post(f"/visits/{visit.pk}/", form)
+    assert Dispatch.objects.open().get() == visit
+    assert Venue.objects.get(pk="2").is_active
+    assert not Inspection.objects.filter(batch=None).exists()
+    assert AuditEntry.objects.filter(action="Took back a result").count() == 1
+
+
+def test_a_result_stands_once_a_later_visit_rests_on_it(browse, visit):
+    inspector = browse("inspector")
+    inspector.post(f"/visits/{visit.pk}/", FAILED)
+    inspector.post(f"/visits/{Dispatch.objects.open().get().pk}/", FAILED | {"failed": "false"})
+    inspector.post(f"/visits/{visit.pk}/", {"take_back": ""})
+    assert Inspection.objects.filter(batch=None).count() == 2
+
+
 def test_a_venue_found_closed_leaves_the_list_and_stays_closed(api, browse, load, visit):
     browse("inspector").post(f"/visits/{visit.pk}/", {"outcome": "closed"})
     assert listed(api("inspector")) == ["A/1", "3"]

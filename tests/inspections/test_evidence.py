@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 from django.utils import timezone
 
-from inspections import tasks
+from inspections import stores, tasks
+from inspections.evidence import gathering
 from inspections.evidence.patrons import judge
 from inspections.fieldwork import results
 from inspections.models import Complaint, Credit, Rank, SickPost
@@ -190,6 +191,11 @@ def test_only_recent_doubtful_complaints_wait_for_review(load, work, api, browse
 
     assert listed("review") == {"between": "supervisor", "elsewhere": "supervisor"}
     assert "could be about any" not in browse("supervisor").get("/evidence/complaints/sure/").text
+    case = {"owner": "supervisor", "due_on": today, "next": ""}
+    for pk in ("between", "elsewhere"):  # it doesn't go back to one that was passed over
+        assert "elsewhere" in browse("supervisor").post(f"/evidence/complaints/{pk}/", case).url
+    offered = browse("supervisor").get("/evidence/complaints/between/").context["offered"]
+    assert {venue.pk for venue in offered[:2]} == {"7", "8"}  # too far to match, but the nearest
     supervisor.patch("/api/v1/complaints/between/", {"eaten_at": ["8"]}, **JSON)
     supervisor.patch("/api/v1/complaints/elsewhere/", {"outcome": "referred"}, **JSON)
     supervisor.patch("/api/v1/complaints/sure/", {"outcome": "wrong"}, **JSON)
@@ -205,11 +211,45 @@ def test_an_inspection_settles_the_complaints_about_that_venue_alone(
         f"complaint_id,received_at,latitude,longitude\nits,{today},42.007,-71\nshared,{today},42.0075,-71"
     )
     work()
-    results.record(send("7"), outcome="inspected", failed=True, by=people["inspector"])
+    results.record(visit := send("7"), outcome="inspected", failed=True, by=people["inspector"])
     assert dict(Complaint.objects.values_list("pk", "outcome")) == {
         "its": "confirmed",
         "shared": "",
     }
+    results.take_back(visit, by=people["inspector"])
+    assert Complaint.objects.get(pk="its").outcome == ""
+
+
+def test_a_wrong_complaint_becomes_a_label_in_the_words_that_staff_leave(load, browse, today):
+    load(f"complaint_id,received_at,text\nc1,{today}T00:00,Al Day says the music was sick")
+    supervisor, page = browse("supervisor"), "/evidence/complaints/c1/"
+    case = {"owner": "supervisor", "due_on": today, "outcome": "wrong"}
+    assert "Use it as an example" in supervisor.post(page, case, follow=True).text
+    assert labelling.labelled("foodborne").empty
+    supervisor.post(page, {"teach": "", "text": "The music was sick"})
+    labels = labelling.labelled("foodborne")[["text", "sick"]]
+    assert labels.to_numpy().tolist() == [["The music was sick", 0]]
+    supervisor.post(page, {"erase": ""})
+    assert labelling.labelled("foodborne").empty
+
+
+def test_a_complaint_from_after_the_datas_present_is_no_evidence(load, work, monkeypatch, today):
+    monkeypatch.setattr(stores, "present", lambda: today - timedelta(800))
+    rows = [f"c{ago},{today - timedelta(ago)},7" for ago in (801, 500, 1)]
+    load("\n".join(["complaint_id,received_at,venue_id", *rows]))
+    work()
+    assert {*Credit.objects.values_list("complaint", flat=True)} == {"c801", "c1"}
+
+
+def test_posts_are_read_again_only_when_they_or_the_venues_change(post, api, work, monkeypatch):
+    post(*patrons(1))
+    with monkeypatch.context() as unread:
+        unread.delattr(gathering, "find")
+        api("supervisor").post("/api/v1/complaints/", {"eaten_at": ["2"]}, **JSON)
+        work()
+    api("supervisor").patch("/api/v1/venues/8/", {"latitude": 42.009}, **JSON)
+    work()
+    assert credits() == [("2", 1), ("8", 0.5), ("9", 0.5)]
 
 
 def test_loading_a_file_again_undoes_no_erasure_or_correction(load, browse, today):

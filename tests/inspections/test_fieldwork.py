@@ -6,8 +6,19 @@ from datetime import timedelta
 import pytest
 from django.core import mail
 
-from inspections.fieldwork import notices, policy, rounds
-from inspections.models import Absence, Dispatch, District, Inspection, Listing, Notice, Rank, Venue
+from inspections.fieldwork import notices, policy, results, rounds
+from inspections.models import (
+    Absence,
+    Credit,
+    Dispatch,
+    District,
+    Inspection,
+    Listing,
+    Notice,
+    Rank,
+    Venue,
+)
+from inspections.today import evidence
 from modeling.venues.grading import shipped
 from surveillance.accounts.models import AuditEntry, User
 from surveillance.sources import actions
@@ -45,6 +56,25 @@ def test_the_top_is_shared_by_district_and_workload_among_those_at_work(
     assert holders() == expected | {"19": "inspector"}
     order = {"venue_id": "9", "inspector": "away", "due_on": today}
     assert "is away" in api("supervisor").post("/api/v1/dispatches/", order).json()["detail"]
+
+
+def test_with_no_districts_each_inspector_gets_venues_that_lie_together(browse):
+    User.objects.create(username="other", role="inspector")
+    rows = browse("supervisor").get("/dispatch/plan/?count=20").context["rows"]
+    assert len({(int(rank.pk) < 10, person) for rank, person in rows}) == 2
+    assert len({person for rank, person in rows}) == 2
+
+
+def test_a_venue_just_inspected_is_left_out_of_the_plan_until_illness_is_reported(browse, today):
+    Rank.objects.filter(pk__in=["0", "1"]).update(last_inspected=today - timedelta(5))
+    for venue, days_ago in (("0", 6), ("1", 4)):
+        Credit.objects.create(
+            venue_id=venue, complaint_id="c", day=today - timedelta(days_ago), share=1
+        )
+    supervisor = browse("supervisor")
+    rows = supervisor.get("/dispatch/plan/?count=3").context["rows"]
+    assert [rank.pk for rank, _ in rows] == ["1", "2", "3"]
+    assert [rank.pk for rank, _ in evidence(None)["reported"]] == ["1"]
 
 
 def test_a_corrected_plan_is_what_is_sent(browse, today):
@@ -112,6 +142,10 @@ def test_a_round_follows_the_street_with_one_stop_for_each_address(send, people,
     stops = [sorted(visit.venue_id for visit in stop.visits) for stop in first.stops]
     assert stops in ([["0"], ["19", "5"], ["7"], ["12"]], [["12"], ["7"], ["19", "5"], ["0"]])
     assert second.day == today + timedelta(1)
+    for last, onward in (("14", ["12", "7", "19", "0"]), ("2", ["0", "19", "7", "12"])):
+        results.record(send(last), outcome="no_entry", by=people["inspector"])
+        stops = rounds.rounds_of(people["inspector"])[0].stops
+        assert [min(visit.venue_id for visit in stop.visits) for stop in stops] == onward
 
 
 def test_both_inspectors_hear_of_a_reassignment_even_after_a_failure(

@@ -113,6 +113,11 @@ def test_only_blind_results_count_and_stopping_lifts_the_blind(send, people, bro
     pair = Pair.objects.get()
     assert (pair.flagged_demerits, pair.flagged_grade, pair.control_demerits) == (25, "C", None)
     assert Dispatch.objects.open().get().pair is None  # its re-inspection
+    made = Dispatch.objects.get(venue="3", status="inspected")
+    with pytest.raises(Declined, match="only inspector may correct it"):
+        results.take_back(made, by=supervisor)
+    results.take_back(made, by=inspector)
+    assert Pair.objects.get().flagged_demerits is None
     browse("supervisor").post("/dispatch/trial/stop/")
     assert browse("inspector").get("/venues/").status_code == 200
     assert "1 dropped" in browse("supervisor").get("/dispatch/trial/").text
