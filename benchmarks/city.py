@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.processes import command_cost
-from modeling.venues.data import POSITION
+from modeling.venues.globe import POSITION
 from surveillance.demo.simulation.posts import simulate_posts
 from tests.sites import Site, site_on
 

@@ -12,8 +12,7 @@ import numpy as np
 import pandas as pd
 from sklearn.neighbors import BallTree
 
-from modeling.venues.data import POSITION
-from modeling.venues.globe import EARTH_RADIUS_METRES
+from modeling.venues.globe import EARTH_RADIUS_METRES, POSITION
 from modeling.venues.patrons import visits
 
 METRES = 50

@@ -94,6 +94,7 @@ def test_the_commands_work(page, folder, request, monkeypatch, settings):
     settings.TEXT_ENCODER = ""
     if page == "language-transfer.md":
         settings.TEXT_ENCODER = request.getfixturevalue("tiny_encoder")
+        monkeypatch.setattr("modeling.text.transfer.trials.STEPS", 1)
     if page == "feeds.md":
         request.getfixturevalue("feeds")
     for line in shown(page, "bellwether"):

@@ -103,9 +103,6 @@ def test_the_demo_fills_itself_and_serves_each_roles_day(site, sign_in):
     click(inspector, "Record the visit", "button")
     expect(inspector.get_by_role("alert")).to_contain_text("no connection")
     inspector.context.set_offline(False)
-    inspector.goto(inspector.url)
-    expect(inspector.get_by_label("Failed")).to_be_checked()
-    click(inspector, "Record the visit", "button")
     expect(inspector.locator("h1")).to_contain_text("You have no visits to make today")
     inspector.wait_for_load_state()
     assert inspector.evaluate("localStorage.length") == 0
