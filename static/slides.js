@@ -17,7 +17,7 @@ function saveForSlide(chart) {
   const lines = (text) => text.split("<br>").length;
   Object.assign(layout, {
     paper_bgcolor: "white",
-    margin: { l: 60, r: 30, t: 72 + 27 * lines(title) + 17 * lines(notes), b: 45 },
+    margin: { l: 60, r: 30, t: 82 + 27 * lines(title) + 17 * lines(notes), b: 45 },
     title: {
       text: title,
       font: { size: 21, color: "#1d2228" },

@@ -1,7 +1,8 @@
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Any
 
+import pandas as pd
 import plotly.graph_objects as go
 
 from modeling.air import aqi
@@ -10,6 +11,11 @@ from surveillance.air.conditions import Conditions
 from surveillance.alerts.models import Episode
 
 HALF_A_DAY = timedelta(hours=12)
+
+
+def eve(day: date | None) -> pd.Timestamp | None:
+    """A day's point is drawn at its midnight, so its shading starts half a day sooner."""
+    return day and pd.Timestamp(day) - HALF_A_DAY
 
 
 def timeline(cell: Conditions, episodes: Iterable[Episode]) -> dict[str, Any]:
@@ -52,7 +58,7 @@ def timeline(cell: Conditions, episodes: Iterable[Episode]) -> dict[str, Any]:
     ) < 1.2 * days.worst.max():
         rules.append(charts.level(unhealthy, "Unhealthy: AQI over 100"))
     first, last = days.index[0] - HALF_A_DAY, days.index[-1] + HALF_A_DAY
-    shaded = [charts.shade(e.started_on, e.ended_on or last) for e in episodes]
+    shaded = [charts.shade(eve(e.started_on), eve(e.ended_on) or last) for e in episodes]
     if cell.tomorrow:
         shaded.append(charts.shade(last - 2 * HALF_A_DAY, last, charts.MUTED))
     chance = {"domain": [0, 0.16], "range": [0, 1], "tickvals": [0, 1], "tickformat": ".0%"}

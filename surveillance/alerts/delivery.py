@@ -1,6 +1,6 @@
 """Tells subscribers of events, once each, and tries again when that fails."""
 
-from datetime import date, timedelta
+from datetime import timedelta
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -20,14 +20,13 @@ MAX_ATTEMPTS = 10
 FIRST_RETRY = timedelta(minutes=2)  # doubling each time, so the tries cover about 17 hours
 
 
-def announce(events: list[Event], *, still_true_on: date | None) -> None:
+def announce(events: list[Event], *, is_news: bool) -> None:
     """Save an episode's new events, and queue one message that says where it now stands.
 
     History tells nobody, but those who heard of an episode always hear how it went on.
     """
     event = Event.objects.bulk_create(events)[-1]
     episode = event.episode
-    is_news = still_true_on and timezone.localdate() - still_true_on <= episode.rule.recent
     if not (is_news or Delivery.objects.filter(event__episode=episode).exists()):
         return
     overtaken = Delivery.objects.filter(event__episode=episode).exclude(due_at=None)

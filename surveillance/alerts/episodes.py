@@ -5,18 +5,18 @@ from datetime import date, timedelta
 
 import pandas as pd
 from django.db import transaction
-from django.forms import model_to_dict
 from django.utils import timezone
 
 from surveillance.accounts.models import User, audit
 from surveillance.alerts import delivery
+from surveillance.alerts.changes import FOLLOWED, Change, follow
 from surveillance.alerts.models import Episode, Event
 from surveillance.alerts.rules import Rule, Watch, rules
 from surveillance.alerts.spans import Span, find_spans
 
 WITHDRAWN = "Newer or corrected data doesn't bear it out."
-FOLLOWED = ["level", "reason", "latest", "eased_by", "predicted", "started_on", "ended_on"]
 IN_LIVING_MEMORY = timedelta(days=90)
+HISTORY_PER_WRITE = 500
 
 
 def review_job(job: str, **_: object) -> None:
@@ -29,14 +29,27 @@ def review(rule: Rule) -> None:
     stored = defaultdict(list)
     for episode in Episode.objects.filter(rule_name=rule.name, withdrawn=False):
         stored[episode.subject].append(episode)
+    history = []
     for watch in rule.watches():
-        reconcile(rule, watch, stored.pop(watch.subject, []))
+        unfounded, changes = compare(rule, watch, stored.pop(watch.subject, []))
+        history += [change for change in changes if change.is_history]
+        news = [change for change in changes if not change.is_history]
+        if unfounded or news:
+            with transaction.atomic():
+                withdraw(unfounded, watch.as_of)
+                for change in news:
+                    save(change)
+    for start in range(0, len(history), HISTORY_PER_WRITE):
+        save_history(history[start : start + HISTORY_PER_WRITE])
     for unwatched in stored.values():
         withdraw(unwatched, timezone.localdate())
 
 
-def reconcile(rule: Rule, watch: Watch, stored: list[Episode]) -> None:
-    """A span is the stored episode that it overlaps, so revised dates raise no second alert."""
+def compare(rule: Rule, watch: Watch, stored: list[Episode]) -> tuple[list[Episode], list[Change]]:
+    """The stored episodes that the data doesn't bear out, and the changes, oldest first.
+
+    A span is the stored episode that it overlaps, so revised dates raise no second alert.
+    """
     spans = find_spans(
         watch.levels,
         pd.Timestamp(watch.as_of),
@@ -45,17 +58,15 @@ def reconcile(rule: Rule, watch: Watch, stored: list[Episode]) -> None:
         # What has been closed stays closed: trouble after that is news.
         closings=sorted(pd.Timestamp(episode.ended_on) for episode in stored if episode.ended_on),
     )
-    pairs, unmatched = [], list(stored)
+    changes, unmatched = [], list(stored)
     for span in reversed(spans):  # both newest first, so that an open episode stays the open one
         episode = next((each for each in unmatched if overlaps(each, span)), None)
         if episode:
             unmatched.remove(episode)
-        pairs.append((span, episode))
+        if change := follow(rule, watch, span, episode):
+            changes.append(change)
     unfounded = [each for each in unmatched if not each.ended_on or watch.covers(each.started_on)]
-    with transaction.atomic():
-        withdraw(unfounded, watch.as_of)
-        for span, episode in reversed(pairs):
-            follow(rule, watch, span, episode)
+    return unfounded, changes[::-1]
 
 
 def overlaps(episode: Episode, span: Span) -> bool:
@@ -64,57 +75,17 @@ def overlaps(episode: Episode, span: Span) -> bool:
     return not episode.ended_on or episode.ended_on > span.started.date()
 
 
-def follow(rule: Rule, watch: Watch, span: Span, episode: Episode | None) -> None:
-    """Record whatever the span shows that its episode doesn't yet."""
-    episode = episode or Episode(
-        rule_name=rule.name,
-        subject=watch.subject,
-        place=watch.place,
-        title=watch.title,
-        url=watch.url,
-        level=0,
-        started_on=span.started.date(),
-    )
-    events, before = [], model_to_dict(episode, FOLLOWED)
-
-    def happen(kind: Event.Kind, day: pd.Timestamp, message: str = "") -> None:
-        message = message or watch.explain(day)
-        events.append(Event(episode=episode, kind=kind, day=day.date(), message=message))
-
-    for day, level in span.rises:
-        if level > episode.level:
-            happen(Event.Kind.ESCALATED if episode.level else Event.Kind.OPENED, day)
-            episode.level, episode.acknowledged_by, episode.acknowledged_at = level, None, None
-    if watch.covers(episode.started_on) or events:
-        if span.level < episode.level:
-            happen(Event.Kind.CORRECTED, span.worst_day)
-        # A measurement may have taken the place of the prediction that opened it.
-        episode.level, episode.reason = span.level, watch.explain(span.worst_day)
-        episode.predicted = span.worst_day in watch.predicted
-        episode.started_on = min(episode.started_on, span.started.date())
-    if span.ended and not episode.ended_on:
-        episode.ended_on = span.ended.date()
-        if span.fell_silent:
-            happen(Event.Kind.LAPSED, span.ended, f"No data for {rule.silence.days} days.")
-        else:
-            happen(Event.Kind.CLEARED, span.ended)
-    note_latest(episode, watch)
-    if events or model_to_dict(episode, FOLLOWED) != before:
-        # Unless it is worse, someone may have acknowledged it since we read it.
-        rose = any(event.kind in (Event.Kind.OPENED, Event.Kind.ESCALATED) for event in events)
-        episode.save(update_fields=None if rose else FOLLOWED)
-    if events:
-        delivery.announce(events, still_true_on=(span.ended or span.last_raised).date())
+def save(change: Change) -> None:
+    # Unless it is worse, someone may have acknowledged it since we read it.
+    change.episode.save(update_fields=None if change.is_worse else FOLLOWED)
+    if change.events:
+        delivery.announce(change.events, is_news=change.is_news)
 
 
-def note_latest(episode: Episode, watch: Watch) -> None:
-    """How an open episode stands on the newest date, if that differs from its worst."""
-    episode.latest, episode.eased_by = "", 0
-    newest = watch.levels.last_valid_index()
-    if not episode.ended_on and (words := watch.explain(newest)) != episode.reason:
-        episode.latest = words
-        if newest not in watch.predicted:  # a prediction says only that it is over the first level
-            episode.eased_by = episode.level - int(watch.levels[newest])
+@transaction.atomic
+def save_history(changes: list[Change]) -> None:
+    Episode.objects.bulk_create(change.episode for change in changes)
+    Event.objects.bulk_create(event for change in changes for event in change.events)
 
 
 @transaction.atomic
@@ -131,7 +102,7 @@ def withdraw(episodes: list[Episode], as_of: date) -> None:
         episode.latest, episode.eased_by = "", 0
         episode.save()
         event = Event(episode=episode, kind=Event.Kind.WITHDRAWN, day=day, message=WITHDRAWN)
-        delivery.announce([event], still_true_on=None)
+        delivery.announce([event], is_news=False)
 
 
 @transaction.atomic

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
+import numpy as np
 import pandas as pd
 
 
@@ -28,6 +29,14 @@ class Span:
         return self.rises[-1][1]
 
 
+def decisive(levels: pd.Series, calm_steps: int) -> pd.Series:
+    """The raised dates, and those just after, which may end a span. Most dates are neither."""
+    known = levels.dropna()
+    raised = np.flatnonzero(known.to_numpy())
+    positions = np.unique(raised[:, None] + np.arange(calm_steps + 1))
+    return known.iloc[positions[positions < len(known)]]
+
+
 def find_spans(
     levels: pd.Series,
     as_of: pd.Timestamp,
@@ -39,7 +48,7 @@ def find_spans(
     """`closings` are days, in order, on which any span that is under way ends regardless."""
     spans: list[Span] = []
     ongoing, calm, heard = None, 0, as_of
-    for day, level in [*levels.dropna().items(), (as_of, None)]:
+    for day, level in [*decisive(levels, calm_steps).items(), (as_of, None)]:
         if ongoing and (at := bisect_right(closings, ongoing.started)) < bisect_right(
             closings, day
         ):

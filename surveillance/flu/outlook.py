@@ -13,7 +13,13 @@ from surveillance.flu import reports
 from surveillance.flu.models import QUANTILES, Nowcast
 from surveillance.sources.models import Place
 
-LEVELS = ("below the epidemic threshold", "low", "medium", "high", "very high")
+LEVELS = (
+    "below the epidemic threshold",
+    "above the epidemic threshold",
+    "medium",
+    "high",
+    "very high",
+)
 SHORT_LEVELS = ("Baseline", "Low", "Medium", "High", "Very high")
 STALE_AFTER = timedelta(weeks=6)  # the longest report lag that the models are built for
 TREND_WEEKS = 2

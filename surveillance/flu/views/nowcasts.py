@@ -1,6 +1,7 @@
 from datetime import timedelta
 from typing import Any
 
+import pandas as pd
 from django.http import Http404, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
@@ -25,7 +26,8 @@ TABLE_WEEKS = 12
 
 def unestimated(context: dict[str, Any], shown: list[Outlook]) -> dict[str, Any]:
     """Where to go from an earlier date that has no nowcast."""
-    if context["as_of"] == context["present"] or any(o.now.get("estimated") for o in shown):
+    is_estimated = any(pd.notna(outlook.columns["estimate"][-1]) for outlook in shown)
+    if is_estimated or context["as_of"] == context["present"]:
         return {}
     selection = {"indicator": shown[0].group.indicator, "place__in": [o.place for o in shown]}
     return {"next_estimate": Nowcast.next_made(context["as_of"], **selection)}

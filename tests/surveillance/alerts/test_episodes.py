@@ -119,3 +119,14 @@ def test_an_alert_that_has_eased_shows_how_it_stands_now(measure, browse):
     assert Episode.objects.get().standing == "Clearing"
     measure(40, ago=0)
     assert (Episode.objects.get().standing, Episode.objects.get().latest) == ("Unhealthy", "")
+
+
+def test_history_is_stored_in_bulk_and_then_left_alone(measure, django_assert_max_num_queries):
+    measure(*[160, 40, 40] * 40, 40, ago=3000)  # as of its last day, the last isn't in yet
+    Episode.objects.all().delete()
+    with django_assert_max_num_queries(25):
+        episodes.review(UNHEALTHY_AIR)
+    assert kinds() == ["opened", "cleared"] * 40
+    with django_assert_max_num_queries(25) as queries:
+        episodes.review(UNHEALTHY_AIR)
+    assert all(query["sql"].startswith("SELECT") for query in queries)
