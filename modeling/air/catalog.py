@@ -10,7 +10,7 @@ INPUTS = ("weather", "history", "search")
 class ModelInfo:
     summary: str
     implementation: str
-    """The model's class, as `module.Class` within this package."""
+    """Its subclass of `Model`, as `module:name`."""
     refits_yearly: bool = False
     """Whether a long backtest retrains it, as the site does. The paper's models train once."""
 
@@ -19,32 +19,32 @@ MODELS = {
     "blend": ModelInfo(
         "Estimates each day's concentration, with an interval, from this place and those that "
         "move with it.",
-        "blend.Blend",
+        "modeling.air.blend:Blend",
         refits_yearly=True,
     ),
     "yesterday": ModelInfo(
         "Says that today is elevated if yesterday was: the baseline to beat.",
-        "yesterday.Yesterday",
+        "modeling.air.yesterday:Yesterday",
     ),
     "logistic": ModelInfo(
         "Logistic regression with an elastic net on the last week's inputs (Lin et al. 2022).",
-        "tabular.Logistic",
+        "modeling.air.tabular:Logistic",
     ),
     "forest": ModelInfo(
         "A random forest on the last week's inputs (Lin et al. 2022).",
-        "tabular.Forest",
+        "modeling.air.tabular:Forest",
     ),
     "lstm": ModelInfo(
         "A neural network that reads a week of sensors and a week of searches (Lin et al. 2022).",
-        "lstm.Lstm",
+        "modeling.air.lstm:Lstm",
     ),
     "lstm-embed": ModelInfo(
         "The LSTM, with searches grouped by what their words mean; downloads a sentence encoder.",
-        "lstm.EmbeddingLstm",
+        "modeling.air.lstm:EmbeddingLstm",
     ),
     "dl-lstm": ModelInfo(
         "The LSTM, learning its own dictionary of search terms; downloads a sentence encoder.",
-        "lstm.DictionaryLstm",
+        "modeling.air.lstm:DictionaryLstm",
     ),
 }
 DEFAULT = "blend"

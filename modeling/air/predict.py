@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields, replace
 from datetime import date
-from importlib import import_module
+from pkgutil import resolve_name
 
 import numpy as np
 import pandas as pd
@@ -91,8 +91,7 @@ def fit(
     split = int(days.searchsorted(validate_from))
     task = Task(panel, grid(medians, days, places), levels, queries, split)
 
-    module, name = MODELS[settings.model].implementation.split(".")
-    kind: type[Model] = getattr(import_module(f"{__package__}.{module}"), name)
+    kind: type[Model] = resolve_name(MODELS[settings.model].implementation)
     with_history = None
     if monitored := _monitored(task, kind.has_recent_reading(panel)):
         with_history = kind(settings).fit(_validatable(monitored), within(progress, 0, 0.5))

@@ -1,8 +1,7 @@
 """Fit a model, and estimate the weeks that have no report yet."""
 
 from dataclasses import dataclass
-from importlib import import_module
-from types import ModuleType
+from pkgutil import resolve_name
 
 import numpy as np
 import pandas as pd
@@ -74,14 +73,10 @@ def fit_model(known: Panel, settings: Settings, progress: Progress) -> Model:
     start, end = reported[0], reported[-1] + 1
     if settings.train_years:
         start = max(start, end - YEAR * settings.train_years)
-    return _module(settings.model).fit(known[start:end], settings, progress)
+    return resolve_name(MODELS[settings.model].implementation)(known[start:end], settings, progress)
 
 
 def one_thread(model: str) -> threadpool_limits:
     """These fits are small: more threads only spin, and crawl when the cores are busy."""
-    _module(model)  # A limit reaches only the libraries that are loaded by now.
+    resolve_name(MODELS[model].implementation)  # a limit reaches only the libraries loaded by now
     return threadpool_limits(1)
-
-
-def _module(model: str) -> ModuleType:
-    return import_module(f"modeling.flu.models.{model.replace('-', '_')}")
