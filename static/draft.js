@@ -40,6 +40,7 @@ function keepDraft(form) {
   };
 
   restoreDraft(form, key);
+  form.querySelector(".errorlist")?.scrollIntoView({ block: "center" });
   form.addEventListener("input", () => {
     save();
     release();
@@ -84,8 +85,9 @@ async function savePages(list) {
 async function sendHeld(list) {
   const tags = [...list.querySelectorAll("[data-has-draft]")];
   const held = tags.find((tag) => localStorage.getItem(outbox(tag.dataset.hasDraft)));
-  if (!held) return;
-  await fetch("/health/", { cache: "no-store" }); // a phone can be "online" with no usable signal
+  if (!held || !navigator.onLine) return;
+  // A phone can be "online" with no usable signal. No saved page has this address.
+  await fetch(`${list.dataset.list}?signal`, { method: "HEAD" });
   location.assign(held.parentElement.querySelector("a").href);
 }
 
@@ -93,7 +95,7 @@ document.querySelectorAll("form[data-draft]").forEach(keepDraft);
 for (const list of document.querySelectorAll("[data-worker]")) {
   const ignore = () => {}; // both need a signal, and saving needs TLS too
   markDrafts(list);
-  savePages(list).catch(ignore);
+  if (navigator.onLine) savePages(list).catch(ignore);
   sendHeld(list).catch(ignore);
   addEventListener("online", () => sendHeld(list).catch(ignore));
 }

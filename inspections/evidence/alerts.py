@@ -6,11 +6,9 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from django.db.models import Q
 from django.utils import timezone
 
 from inspections import stores
-from inspections.evidence.matches import SHOWN_DAYS
 from inspections.models import Complaint, Credit, Venue
 from modeling import frames
 from modeling.venues.names import stops_of
@@ -19,6 +17,7 @@ from surveillance.alerts.models import Episode
 from surveillance.alerts.rules import Rule, Watch
 
 WINDOW = pd.Timedelta(days=stores.LATELY_DAYS)
+LOOKS_BACK = timedelta(days=90)  # nobody can act on an older outbreak
 REPORTS = (3, 6)  # for each level
 LEAST_SHARE = 0.5  # on average: a report that a dozen addresses share says little about any
 TIMES_EXPECTED = 3
@@ -33,11 +32,11 @@ def present_for(day: date, as_of: date) -> date:
 def clusters() -> Iterator[Watch]:
     """An address's subject is the id of one of its venues, which no correction changes."""
     as_of = stores.present()
-    since = as_of - timedelta(SHOWN_DAYS - stores.LATELY_DAYS)
+    since = as_of - LOOKS_BACK
     episodes = Episode.objects.filter(rule_name=CLUSTER.name, withdrawn=False).reverse()
     earlier = {episode.subject: episode for episode in episodes}
     subjects = {venue.stop: venue.pk for venue in Venue.stored.filter(pk__in=earlier)}
-    for stop, here in much_reported(as_of).groupby("stop"):
+    for stop, here in much_reported(since).groupby("stop"):
         today = present_for(here.day.max().date(), as_of)
         days = running_totals(here, today)
         credible = days.share >= np.maximum(REPORTS[0] * LEAST_SHARE, TIMES_EXPECTED * days.usual)
@@ -54,13 +53,14 @@ def clusters() -> Iterator[Watch]:
                 explain=partial(explain_cluster, days),
                 since=since,
             )
+    nothing = pd.Series()
     for subject, episode in earlier.items():  # they are withdrawn, unless too old to tell
-        yield Watch(subject, episode.title, episode.url, as_of, pd.Series(), str, since=since)
+        yield Watch(subject, episode.title, episode.url, as_of, nothing, str, since=since)
 
 
-def much_reported(as_of: date) -> pd.DataFrame:
+def much_reported(since: date) -> pd.DataFrame:
     """The credits of each address that ever had enough of them to be worth a closer look."""
-    credits = Credit.objects.filter(stores.lately("day", as_of, SHOWN_DAYS), ~Q(post__wrong=True))
+    credits = Credit.objects.filter(day__gte=since - WINDOW).exclude(post__wrong=True)
     rows = frames.select(credits, ["venue_id", "post", "complaint", "day", "share", "expected"])
     places = ["venue_id", "address", "postal_code", "city"]
     venues = frames.select(Venue.stored.filter(pk__in=credits.values("venue")), places)
@@ -83,7 +83,7 @@ def running_totals(credits: pd.DataFrame, today: date) -> pd.DataFrame:
 
 
 def explain_cluster(days: pd.DataFrame, day: pd.Timestamp) -> str:
-    reports, share = days.loc[day, ["reports", "share"]]
+    reports, share = days.reports[day], days.share[day]
     period = f"in the {WINDOW.days} days to {day.day} {day:%b %Y}"
     if reports < REPORTS[0]:
         return f"Fewer than {REPORTS[0]} reports of illness point to this address {period}."

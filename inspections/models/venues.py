@@ -100,7 +100,7 @@ class Rank(models.Model):
     venue = models.OneToOneField(
         Venue, models.DO_NOTHING, db_constraint=False, primary_key=True, related_name="rank"
     )
-    position = models.PositiveIntegerField(db_index=True)
+    position = models.PositiveIntegerField()
     risk = models.FloatField(help_text="The chance that it would fail a routine inspection now.")
     reasons = models.TextField(help_text="A sentence on each line, the strongest first.")
     last_inspected = models.DateField(null=True)
@@ -116,9 +116,13 @@ class Rank(models.Model):
 
     class Meta:
         ordering = ["position"]
+        # Each holds all that its query reads, which spares a pass over the long reasons.
         indexes = [
-            models.Index(fields=[group, "position", "last_failed"])
-            for group in ("district", "city", "cuisine")
+            models.Index(fields=["position", "required_by", "search_text"]),
+            *(
+                models.Index(fields=[group, "position", "last_failed"])
+                for group in ("district", "city", "cuisine")
+            ),
         ]
 
     def __str__(self) -> str:
