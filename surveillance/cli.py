@@ -41,6 +41,8 @@ def main() -> None:
         return
     # Arrow's own allocator holds on to what it has freed, and to more for each thread.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    if command == "serve":
+        share_one_heap()
     if command == "serve" and "--demo" in options:
         os.environ["BELLWETHER_DEMO"] = "true"  # read by the settings, here and in the workers
     try:
@@ -55,3 +57,9 @@ def main() -> None:
         execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:
         sys.exit(str(error))
+
+
+def share_one_heap() -> None:
+    """glibc keeps a heap for each thread, as large as its largest page, unless told at start-up."""
+    if "MALLOC_ARENA_MAX" not in os.environ:
+        os.execve(sys.executable, sys.orig_argv, os.environ | {"MALLOC_ARENA_MAX": "1"})
