@@ -6,8 +6,6 @@ from django.forms.renderers import DjangoTemplates
 
 from surveillance.errors import Declined
 
-MOST_TERMS = 20_000
-
 
 class BoundField(forms.BoundField):
     def __init__(self, form: forms.BaseForm, field: forms.Field, name: str) -> None:
@@ -19,28 +17,52 @@ class Renderer(DjangoTemplates):
     bound_field_class = BoundField
 
 
-class Terms(forms.CharField):
-    """A list of search terms: one on each line of a page, or a list in JSON."""
+class Lines(forms.CharField):
+    """One entry on each line of a page, or a list in JSON."""
 
-    widget = forms.Textarea({"rows": 4})
+    widget = forms.Textarea({"rows": 6})
+    most = 200
 
     def to_python(self, value: Any) -> Any:
-        terms = value if isinstance(value, list | tuple) else str(value or "").splitlines()
-        terms = [" ".join(str(term).lower().split()) for term in terms]
-        if len(terms) > MOST_TERMS or any(len(term) > 200 for term in terms):
-            raise forms.ValidationError(f"Give at most {MOST_TERMS:,} terms of 200 characters.")
-        return list(dict.fromkeys(filter(None, terms)))
+        lines = value if isinstance(value, list | tuple) else str(value or "").splitlines()
+        entries = list(dict.fromkeys(filter(None, (self.tidy(str(line)) for line in lines))))
+        if len(entries) > self.most or not all(map(self.is_fit, entries)):
+            raise forms.ValidationError(f"Give at most {self.most:,} lines of 200 characters.")
+        return entries
+
+    def tidy(self, line: str) -> str:
+        return " ".join(line.split())
+
+    def is_fit(self, entry: str) -> bool:
+        return len(entry) <= 200 and entry.isprintable()
 
     def prepare_value(self, value: Any) -> Any:
-        return "\n".join(value) if isinstance(value, list | tuple) else value
+        return "\n".join(map(str, value)) if isinstance(value, list | tuple) else value
+
+
+class Terms(Lines):
+    """Search terms, which are in lower case and may hold a script's invisible joiners."""
+
+    widget = forms.Textarea({"rows": 4})
+    most = 20_000
+
+    def tidy(self, line: str) -> str:
+        return super().tidy(line).lower()
+
+    def is_fit(self, entry: str) -> bool:
+        return len(entry) <= 200
+
+
+def check_names(given: Mapping[str, Any], form: forms.Form) -> None:
+    if unknown := [name for name in given if name not in form.fields]:
+        known = ", ".join(form.fields) or "none"
+        raise Declined(f"There is no option {unknown[0]!r}. The options are: {known}.")
 
 
 def filled_in(form: type[forms.Form], given: Mapping[str, Any]) -> dict[str, Any]:
     """Options from a page, the API or a command, checked, with defaults for those left out."""
     blank = form()
-    if unknown := [name for name in given if name not in blank.fields]:
-        known = ", ".join(blank.fields) or "none"
-        raise Declined(f"There is no option {unknown[0]!r}. The options are: {known}.")
+    check_names(given, blank)
     values = {name: given.get(name, blank[name].initial) for name in blank.fields}
     for name, field in blank.fields.items():
         if isinstance(field, forms.MultipleChoiceField) and isinstance(values[name], str):

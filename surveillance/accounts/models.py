@@ -70,5 +70,9 @@ class AuditEntry(models.Model):
         return f"{self.action}: {self.subject}"
 
 
+def name_of(user: User | None) -> str:
+    return str(user or "The command line")
+
+
 def audit(by: User | None, action: str, subject: object) -> None:
     AuditEntry.objects.create(actor=by, action=action, subject=str(subject))

@@ -12,13 +12,13 @@ from modeling import runs
 from modeling.progress import Progress
 from surveillance.accounts.models import User, audit
 from surveillance.errors import Declined
-from surveillance.sources import pipeline
+from surveillance.sources import pipeline, recovery
 from surveillance.sources.models import Import, UploadPart
-from surveillance.sources.pipeline import Status, move
 from surveillance.sources.reading import Refusal
 from surveillance.sources.reading.limits import MAX_LABEL_CHARACTERS, check_file_size
 from surveillance.sources.reading.mapping import MAPPING
 
+Status = Import.Status
 PART_BYTES = 8 * 2**20
 KEEP_UNCOMMITTED = timedelta(days=7)
 
@@ -65,9 +65,9 @@ def commit(batch: Import, *, by: User) -> None:
 
 
 def advance(batch: Import, before: str, after: str, **fields: object) -> None:
-    if not move(batch, before, after, **fields):
+    if not batch.move(before, after, **fields):
         raise Declined(f"{batch} is {batch.get_status_display().lower()}, so that can't be done.")
-    pipeline.nudge(batch)
+    batch.nudge()
 
 
 def load(
@@ -88,7 +88,7 @@ def load(
 
 def discard(batch: Import) -> None:
     waiting = batch.status in (Status.UPLOADED, Status.PREVIEWED, Status.REFUSED)
-    if not (waiting and move(batch, batch.status, Status.DISCARDED, question={}, layout={})):
+    if not (waiting and batch.move(batch.status, Status.DISCARDED, question={}, layout={})):
         raise Declined(
             f"{batch} is {batch.get_status_display().lower()}, so it can't be discarded."
         )
@@ -119,22 +119,22 @@ def undo(batch: Import, *, by: User) -> None:
     for dataset in batch.datasets:
         dataset.store.restore(batch)
         runs.refresh_users_of(dataset.name, f"{batch} was undone"[:200])
-    move(batch, Status.PUBLISHING, Status.UNDONE)
+    batch.move(Status.PUBLISHING, Status.UNDONE)
     audit(by, "Undid an import", batch)
 
 
 def sweep() -> None:
     """See to imports that lost their worker or their message, or that nobody came back for."""
     now = timezone.now()
-    pipeline.fail_interrupted()
-    pipeline.purge_abandoned()
+    recovery.fail_interrupted()
+    recovery.purge_abandoned()
     for batch in Import.objects.filter(
         status__in=Import.WAITING, heartbeat_at__lt=now - runs.RESEND_AFTER
     ):
         if batch.parts.exists():
             advance(batch, batch.status, batch.status)
         else:  # it came from `load`, which has gone with the file
-            move(batch, batch.status, Status.FAILED, error=pipeline.INTERRUPTED)
+            batch.move(batch.status, Status.FAILED, error=recovery.INTERRUPTED)
     forgotten = Import.objects.filter(heartbeat_at__lt=now - KEEP_UNCOMMITTED)
     for batch in forgotten.filter(pk__in=UploadPart.objects.values("batch")):
         discard(batch)

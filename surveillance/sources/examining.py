@@ -21,6 +21,11 @@ DATE_COLUMNS = ("week_ending", "date", "received_at", "time")
 UNKNOWN = "The table is of no known format."
 
 
+def preview(content: bytes, file_name: str, options: dict[str, Any]) -> dict[str, Any]:
+    """The report that importing the file would give."""
+    return compare(understand(content, options), file_name, options)[1]
+
+
 def understand(content: bytes, options: dict[str, Any]) -> Reading:
     given = Options(
         time_zone=settings.TIME_ZONE,

@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from modeling.messages import send_after_commit
 from surveillance.sources.datasets import datasets
 
 if TYPE_CHECKING:
@@ -62,6 +63,18 @@ class Import(models.Model):
 
     def __str__(self) -> str:
         return self.file_name
+
+    def move(self, before: str, after: str, **fields: Any) -> bool:
+        """Change its status, unless someone else has changed it first."""
+        fields = {"status": after, "heartbeat_at": timezone.now(), **fields}
+        if not Import.objects.filter(pk=self.pk, status=before).update(**fields):
+            return False
+        vars(self).update(fields)
+        return True
+
+    def nudge(self) -> None:
+        """Have a worker take its next step."""
+        send_after_commit("surveillance.sources.tasks.process_import", self.pk)
 
     @classmethod
     def unpublished(cls) -> models.QuerySet:

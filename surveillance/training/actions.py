@@ -10,16 +10,12 @@ from modeling.models import Deployment, Run, Version
 from modeling.recipes import Recipe, recipes
 from modeling.studies import Study
 from surveillance.accounts.access import check
-from surveillance.accounts.models import User, audit
+from surveillance.accounts.models import User, audit, name_of
 from surveillance.accounts.roles import Right
 from surveillance.errors import Declined
 from surveillance.forms import filled_in
 
 NO_OPTIONS: Mapping[str, Any] = {}
-
-
-def name_of(user: User | None) -> str:
-    return str(user or "The command line")
 
 
 def right_to_train(job: str) -> Right:

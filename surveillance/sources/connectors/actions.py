@@ -8,9 +8,9 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from modeling.messages import send_after_commit
-from surveillance.accounts.models import User, audit
+from surveillance.accounts.models import User, audit, name_of
 from surveillance.errors import Declined
-from surveillance.forms import cleaned
+from surveillance.forms import check_names, cleaned
 from surveillance.sources.connectors.forms import FeedForm
 from surveillance.sources.connectors.models import Feed, Pull
 
@@ -20,9 +20,7 @@ NOT_IN_DEMO = "The demo keeps apart from real data. Run `bellwether serve` witho
 def configure(feed: Feed, values: Mapping[str, Any], *, by: User) -> Feed:
     """Save a feed with these values. Those left out stay as they are, or take their default."""
     blank = FeedForm(feed)
-    if unknown := [name for name in values if name not in blank.fields]:
-        known = ", ".join(blank.fields)
-        raise Declined(f"There is no option {unknown[0]!r}. The options are: {known}.")
+    check_names(values, blank)
     form = FeedForm(feed, {field.name: field.initial for field in blank} | dict(values))
     return save(form, by=by)
 
@@ -78,7 +76,7 @@ def pull_now(feed: Feed, *, by: User | None, afresh: bool = False) -> Pull:
         cancel_pulls(feed, "It was started again from the first day.")
         feed.pulls.update(tally=None)
     audit(by, "Pulled a feed", feed)
-    return start_pull(feed, str(by or "The command line"))
+    return start_pull(feed, name_of(by))
 
 
 @transaction.atomic

@@ -9,6 +9,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator, RegexVa
 from django.utils import timezone
 
 from surveillance import outbound
+from surveillance.forms import Lines as Lines
 from surveillance.sources.connectors.catalog import Connector
 from surveillance.sources.connectors.models import Feed
 
@@ -49,23 +50,6 @@ class Secret(forms.CharField):
     def __init__(self, **kwargs: Any) -> None:
         whole = RegexValidator(r"^[!-~]{8,}\Z", "Paste the whole key, with no spaces.")
         super().__init__(max_length=500, validators=[whole], **kwargs)
-
-
-class Lines(forms.CharField):
-    """One entry on each line of a page, or a list in JSON."""
-
-    widget = forms.Textarea({"rows": 6})
-    MOST = 200
-
-    def to_python(self, value: Any) -> Any:
-        lines = value if isinstance(value, list | tuple) else str(value or "").splitlines()
-        lines = list(dict.fromkeys(filter(None, (" ".join(str(each).split()) for each in lines))))
-        if len(lines) > self.MOST or not all(len(e) <= 200 and e.isprintable() for e in lines):
-            raise forms.ValidationError(f"Give at most {self.MOST} lines of 200 characters.")
-        return lines
-
-    def prepare_value(self, value: Any) -> Any:
-        return "\n".join(map(str, value)) if isinstance(value, list | tuple) else value
 
 
 def address_of(connector: Connector, option: str = "address", label: str = "") -> Address:

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from modeling.progress import Progress, silent
-from surveillance.sources import actions, pipeline
+from surveillance.sources import actions, examining, recovery
 from surveillance.sources.connectors.catalog import Haul, PullFailed
 from surveillance.sources.connectors.models import Feed, Pull
 from surveillance.sources.datasets import datasets
@@ -23,13 +23,13 @@ MAP_IT = (
 def take_in(pull: Pull, haul: Haul, progress: Progress) -> tuple[Import | None, str]:
     """The import and what it did. Only news makes one, or hourly pulls would bury the history."""
     progress(0, "Checking what came")
-    report = preview(pull, haul) if len(haul.days) else {}
+    report = checked(pull, haul) if len(haul.days) else {}
     progress(0.3, "Storing")  # the last chance to cancel
     if not (report.get("new") or report.get("changed")):
         return None, summary(report)
     batch = actions.load(haul.content, file_name(pull.feed), dict(haul.answers), silent)
     if batch.status != Import.Status.PUBLISHED:
-        raise PullFailed(batch.error or pipeline.INTERRUPTED)
+        raise PullFailed(batch.error or recovery.INTERRUPTED)
     return batch, summary(batch.report)
 
 
@@ -37,10 +37,10 @@ def file_name(feed: Feed) -> str:
     return f"{feed.name}, pulled {timezone.localtime():%Y-%m-%d %H:%M}"
 
 
-def preview(pull: Pull, haul: Haul) -> Report:
+def checked(pull: Pull, haul: Haul) -> Report:
     """Nobody sees it, so what would make an admin discard a file fails the pull."""
     try:
-        report = pipeline.examine(haul.content, pull.feed.name, dict(haul.answers))[1]
+        report = examining.preview(haul.content, pull.feed.name, dict(haul.answers))
     except Question as question:
         if question.option != "kind":
             raise

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -69,6 +70,7 @@ def to_numpy(array: pa.Array) -> np.ndarray:
     return array.to_numpy(zero_copy_only=False)
 
 
+@lru_cache(4096)  # every reader asks about the same headings
 def simplify(text: str) -> str:
     """A heading or keyword without its spelling: “Week Ending” and week_ending are one."""
     folded = unicodedata.normalize("NFKC", text).casefold().replace("%", "percent")

@@ -17,7 +17,8 @@ from .cells import Cells, matches, rewrite, to_numpy
 from .columns import MISSING, Context, Parsed
 from .outcomes import Question, Refusal, quote
 
-MONTH_ONLY = r"^(\d{4}[-/.]\d\d?|\d\d?[-/.]\d{4}|\pL{3,9}\.?[- ](\d\d|\d{4}))$"
+# [^ -@] stands for a letter, as Unicode's own class is slow to compile.
+MONTH_ONLY = r"^(\d{4}[-/.]\d\d?|\d\d?[-/.]\d{4}|[^ -@]{3,9}\.?[- ](\d\d|\d{4}))$"
 NUMBERED_WEEK = re.compile(
     r"(?P<year>(19|20)\d\d)[-/. ]{0,2}(?P<mark>w|wk|week|kw)? ?(?P<week>(?<!\d)\d|\d\d)",
     re.IGNORECASE,

@@ -6,7 +6,7 @@ from django.core.management.base import CommandError
 from django.template.defaultfilters import pluralize
 
 from surveillance.management.base import SiteCommand, progress_bar
-from surveillance.sources import actions, command_line, mappings, pipeline
+from surveillance.sources import actions, command_line, examining, mappings
 from surveillance.sources.models import Import
 from surveillance.sources.reading import Question, Refusal
 
@@ -46,7 +46,7 @@ class Command(SiteCommand):
     def take(self, path: Path, answers: dict[str, Any], dry_run: bool) -> dict[str, Any]:
         content = command_line.file_content(path)
         if dry_run:
-            return pipeline.examine(content, path.name, answers)[1]
+            return examining.preview(content, path.name, answers)
         with progress_bar() as bar:
             batch = actions.load(content, path.name, answers, bar)
         if batch.status != Import.Status.PUBLISHED:
