@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from modeling.progress import Progress, silent, within
 from modeling.text.base import EncoderUnavailable, Examples
@@ -15,10 +16,12 @@ from modeling.text.svm import NgramSVM
 
 SVM_SHARE = 0.5
 OTHERS_PER_FOREIGN = 3
-# In a language that it was not tuned on, the encoder ranks texts well but is too timid, so its
-# middling log-odds are raised. Set going from English to MedWeb's Japanese training texts;
-# the foodborne task has starter examples in other languages instead.
-TRANSFER_LIFT = {"foodborne": 0.0, "symptoms": 2.0}
+# A language with fewer starter examples is too little known to the SVM for the screen to judge it.
+FEWEST_TO_SCREEN = 500
+# In a language of which it has seen little, the encoder ranks texts well but is too timid, so its
+# middling log-odds are raised. Set on MedWeb's training texts, with the Japanese starter left out.
+# The foodborne task has its second encoder instead.
+TRANSFER_LIFT = {"foodborne": 0.0, "symptoms": 1.0}
 
 
 class Blend:
@@ -28,32 +31,37 @@ class Blend:
         self.settings = settings
 
     def fit(self, examples: Examples, progress: Progress = silent) -> Self:
-        task, encoder_name, seed = self.settings.task, self.settings.encoder, self.settings.seed
         self.notes_: list[str] = []
-        # A dozen starter examples of each other language would only blur how familiar texts are
-        # read, so they teach a second encoder, which reads the rest.
-        sparse = set(starter_examples(task).query("not english").text)
-        is_foreign = np.array([text in sparse for text in examples.texts])
-        plenty = examples[~is_foreign]
-        self.svm_ = NgramSVM(seed).fit(plenty, within(progress, 0.0, 0.05))
-        self.screen_ = Screen.learn(starter_cues(task), plenty, self.svm_.unseen_log_odds_)
+        starter = starter_examples(self.settings.task)
+        # A dozen foodborne examples of each other language would only blur how familiar texts
+        # are read, so they teach a second encoder, which reads the rest.
+        apart = _among(examples, starter.text[starter.second_encoder])
+        main = examples[~apart]
+        self.svm_ = NgramSVM(self.settings.seed).fit(main, within(progress, 0.0, 0.05))
+
+        scarce = starter.groupby("language").text.transform("size") < FEWEST_TO_SCREEN
+        screened = ~_among(main, starter.text[scarce])
+        self.screen_ = Screen.learn(
+            starter_cues(self.settings.task), main[screened], self.svm_.unseen_log_odds_[screened]
+        )
+
         self.encoder_: Encoder | None = None
         self.abroad_: Encoder | None = None
-        if encoder_name:
-            try:
-                split = 0.75 if is_foreign.any() else 1.0
-                self.encoder_ = Encoder(encoder_name, seed).fit(
-                    plenty, within(progress, 0.05, split)
-                )
-                if is_foreign.any():
-                    mixed = _with_some_others(examples, is_foreign, seed)
-                    self.abroad_ = Encoder(encoder_name, seed).fit(
-                        mixed, within(progress, split, 1)
-                    )
-            except EncoderUnavailable as error:
-                self._do_without_encoder(error)
-                progress(1.0, self.notes_[-1])
+        try:
+            if self.settings.encoder:
+                self._fit_encoders(examples, apart, within(progress, 0.05, 1.0))
+        except EncoderUnavailable as error:
+            self._do_without_encoder(error)
+            progress(1.0, self.notes_[-1])
         return self
+
+    def _fit_encoders(self, examples: Examples, apart: np.ndarray, progress: Progress) -> None:
+        name, seed = self.settings.encoder, self.settings.seed
+        split = 0.75 if apart.any() else 1.0
+        self.encoder_ = Encoder(name, seed).fit(examples[~apart], within(progress, 0.0, split))
+        if apart.any():
+            mixed = _with_some_others(examples, apart, seed)
+            self.abroad_ = Encoder(name, seed).fit(mixed, within(progress, split, 1.0))
 
     def log_odds(self, texts: np.ndarray, progress: Progress = silent) -> np.ndarray:
         log_odds = self.svm_.log_odds(texts, within(progress, 0.0, 0.1))
@@ -79,6 +87,10 @@ class Blend:
         )
         if note not in self.notes_:
             self.notes_.append(note)
+
+
+def _among(examples: Examples, texts: pd.Series) -> np.ndarray:
+    return pd.Index(examples.texts).isin(texts)
 
 
 def _with_some_others(examples: Examples, is_foreign: np.ndarray, seed: int) -> Examples:

@@ -89,3 +89,5 @@ class Settings:
     encoder: str = DEFAULT_ENCODER
     """A Hugging Face name or a folder. Left empty, `blend` uses its SVM and downloads nothing."""
     seed: int = 0
+    with_starter: bool = False
+    """Adds the starter examples for a model that would learn from the user's alone."""

@@ -18,7 +18,9 @@ from modeling.text.starter import starter_examples
 from modeling.text.svm import NgramSVM
 
 FEWEST_OF_A_CLASS = 2
-# With this many examples of the user's own, a starter example counts half as much as one of them.
+# The whole starter weighs at most as much as this many examples, which bounds the encoder's time.
+STARTER_WORTH = 1400
+# With this many examples of the user's own, it weighs half of that.
 STARTER_HALF_WEIGHT_AT = 400
 TEXTS_AT_A_TIME = 20_000
 
@@ -49,14 +51,13 @@ def fit(examples: pd.DataFrame, settings: Settings, progress: Progress = silent)
 
     rows, notes = _usable(examples, labels)
     rows = rows.assign(weight=1.0)
-    if info.uses_starter:
+    if info.uses_starter or settings.with_starter:
         if rows.empty:
             notes.append(
                 "The model has learnt only from the starter examples, which are model-written "
                 "and model-labelled. Label some of your own posts to improve it."
             )
-        weight = 1 / (1 + len(rows) / STARTER_HALF_WEIGHT_AT)
-        rows = pd.concat([rows, starter_examples(settings.task).assign(weight=weight)])
+        rows = pd.concat([rows, _starter(settings, beside=len(rows))])
     notes += _check_classes(rows[labels])
 
     training = Examples(
@@ -113,6 +114,15 @@ def keep_only_words_of(estimator: Classifier, texts: list[str]) -> None:
         model = model.svm_
     if isinstance(model, NgramSVM):
         model.keep_only_words_of(texts)
+
+
+def _starter(settings: Settings, *, beside: int) -> pd.DataFrame:
+    """The starter examples, with their `weight` beside so many of the user's own."""
+    starter = starter_examples(settings.task)
+    if settings.model == "svm":
+        starter = starter[~starter.second_encoder]
+    weight = min(1, STARTER_WORTH / len(starter)) / (1 + beside / STARTER_HALF_WEIGHT_AT)
+    return starter.assign(weight=weight)
 
 
 def _usable(examples: pd.DataFrame, labels: list[str]) -> tuple[pd.DataFrame, list[str]]:

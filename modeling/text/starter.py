@@ -1,9 +1,11 @@
 """The examples that ship with the product, so that it works before anyone has labelled a post.
 
-They are invented: model-written and model-labelled.
+They are invented: model-written and model-labelled. A task reads every file in `examples` whose
+name starts with its own, and the ordinary posts.
 """
 
 import tomllib
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -11,28 +13,33 @@ import pandas as pd
 
 from modeling.text.catalog import TASKS
 
-# The symptom examples are in English alone, so that any other language tests zero-shot transfer.
-OTHER_LANGUAGES = {"foodborne": ["foodborne_languages"], "symptoms": []}
-
 
 def starter_examples(task: str) -> pd.DataFrame:
-    """Columns: text, origin, about, english, and the task's labels as 0 and 1."""
-    rows = []
-    for name in (task, "ordinary", *OTHER_LANGUAGES[task]):
-        content = _read(name)
-        for group in content["groups"]:
-            labels = {label: int(label in group["labels"]) for label in TASKS[task]}
-            english = name not in OTHER_LANGUAGES[task]
-            shared = {"origin": content["origin"], "about": group["about"], "english": english}
-            rows += [{"text": post, **shared, **labels} for post in group["posts"].splitlines()]
-    return pd.DataFrame(rows)
+    """Columns: text, language, origin, second_encoder, and the task's labels as 0 and 1."""
+    return pd.DataFrame(
+        {
+            "text": post,
+            "language": file["language"],
+            "origin": file["origin"],
+            "second_encoder": file.get("second_encoder", False),
+            **{label: int(label in group["labels"]) for label in TASKS[task]},
+        }
+        for file in _files(task)
+        for group in file["groups"]
+        for post in group["posts"].splitlines()
+    )
 
 
 def starter_cues(task: str) -> list[str]:
     """How the words start that make a post worth a close reading."""
-    return _read(task)["cues"]
+    return [cue for file in _files(task) for cue in file.get("cues", [])]
 
 
-def _read(name: str) -> dict[str, Any]:
-    path = files("modeling.text") / "examples" / f"{name}.toml"
-    return tomllib.loads(path.read_text(encoding="utf-8"))
+@cache
+def _files(task: str) -> list[dict[str, Any]]:
+    folder = files("modeling.text") / "examples"
+    others = sorted(path.name for path in folder.iterdir() if path.name.startswith(f"{task}_"))
+    return [
+        tomllib.loads((folder / name).read_text(encoding="utf-8"))
+        for name in (f"{task}.toml", "ordinary.toml", *others)
+    ]

@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from itertools import pairwise
 
 MAX_CHARACTERS = 2000
 
@@ -16,6 +17,7 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30ff\u3400-\u
 _LETTER = rf"(?:[^\W{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
 _EMOJI = "[\u2600-\u27bf\U0001f300-\U0001faff]"
 _WORD = re.compile(rf"[#@]?{_LETTER}+|{_EMOJI}")
+_KANA = re.compile("[\u3041-\u30ff]")
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 
 
@@ -34,7 +36,8 @@ def split(text: str) -> tuple[list[str], list[str]]:
 def ngrams(text: str) -> list[str]:
     """Word 1–3-grams, and character 1–4-grams where a script has no spaces."""
     words, runs = split(text)
-    grams = [" ".join(words[i : i + n]) for n in (1, 2, 3) for i in range(len(words) - n + 1)]
+    triples = zip(words, words[1:], words[2:], strict=False)
+    grams = [*words, *map(" ".join, pairwise(words)), *map(" ".join, triples)]
     for run in runs:
         grams += [run[i : i + n] for n in (1, 2, 3, 4) for i in range(len(run) - n + 1)]
     return grams
@@ -43,8 +46,9 @@ def ngrams(text: str) -> list[str]:
 def units(text: str) -> list[str]:
     """What tells a text's language: words longer than "a" or "no", and unspaced pairs.
 
-    Single characters would not do, since Chinese and Japanese share them.
+    Chinese and Japanese share characters and pairs, so of Japanese only those with kana count.
     """
     words, runs = split(text)
     pairs = [run[i : i + 2] for run in runs for i in range(max(len(run) - 1, 1))]
+    pairs = list(filter(_KANA.search, pairs)) or pairs
     return [word for word in words if len(word) > 2 and word[0].isalpha()] + pairs

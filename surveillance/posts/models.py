@@ -1,5 +1,3 @@
-from datetime import datetime, time, timedelta
-
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -40,12 +38,6 @@ class Post(Record):
 
     def __str__(self) -> str:
         return f"Post {self.key}"
-
-    @property
-    def posted_at(self) -> datetime:
-        """By the local clock, with no zone."""
-        saturday = datetime.combine(self.week_ending, time())
-        return saturday + timedelta(days=-6, seconds=self.second)
 
 
 class Tally(models.Model):

@@ -17,7 +17,6 @@ from modeling.text import catalog
 from modeling.text.backtest import backtest, scores
 from modeling.text.classify import fit, predict, strongest_features
 from modeling.text.learning_curve import learning_curve
-from modeling.text.starter import starter_examples
 from surveillance.posts import corpus, stores, tallies, vocabularies
 from surveillance.posts.models import Post, Tally
 
@@ -40,19 +39,13 @@ class TextTrainer(Trainer):
         positives = self.test[self.labels].any(axis="columns").sum()
         self.can_test = min(positives, len(self.test) - positives) >= FEWEST_TO_TEST
 
-    def teaching(self, examples: pd.DataFrame, settings: Settings) -> tuple[Any, catalog.Settings]:
-        """On the site, every model learns from the starter examples too."""
-        if not catalog.MODELS[settings["model"]].uses_starter:
-            starter = starter_examples(self.task)
-            starter = starter[starter.english | (settings["model"] != "svm")]
-            examples = pd.concat([examples, starter], ignore_index=True)
-        return examples, catalog.Settings(self.task, encoder=site.TEXT_ENCODER, **settings)
+    def chosen(self, settings: Settings) -> catalog.Settings:
+        return catalog.Settings(self.task, encoder=site.TEXT_ENCODER, with_starter=True, **settings)
 
     def classify_test(
         self, train: pd.DataFrame, settings: Settings, progress: Progress = silent
     ) -> pd.DataFrame:
-        train, chosen = self.teaching(train, settings)
-        return backtest(train, self.test[["id", "text"]], chosen, progress)[0]
+        return backtest(train, self.test[["id", "text"]], self.chosen(settings), progress)[0]
 
     def replay(self, settings: Settings, progress: Progress) -> pd.DataFrame:
         if not self.can_test:
@@ -64,7 +57,7 @@ class TextTrainer(Trainer):
         return {"macro_f1": None, **figures, "labelled": len(self.examples)}
 
     def fit(self, settings: Settings, progress: Progress) -> Any:
-        return fit(*self.teaching(self.examples, settings), progress)
+        return fit(self.examples, self.chosen(settings), progress)
 
     def describe(self, estimator: Any, settings: Settings, progress: Progress) -> dict[str, Any]:
         # By the SVM, since the encoder would take minutes for each point.

@@ -1,4 +1,6 @@
+from functools import partial
 from itertools import product
+from unittest.mock import patch
 
 import pandas as pd
 import pytest
@@ -62,3 +64,9 @@ def tiny_encoder(tmp_path_factory):
 def missing_encoder(tmp_path):
     """A name that can't be loaded, and that no hub is asked about."""
     return str(tmp_path / "absent")
+
+
+@pytest.fixture(scope="session")
+def brief_tuning():
+    """A context in which the encoder sees few examples, for tests that don't judge it."""
+    return partial(patch.multiple, "modeling.text.encoder", MAX_POSITIVES=40, MAX_NEGATIVES=40)

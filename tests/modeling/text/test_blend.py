@@ -3,9 +3,10 @@ import pandas as pd
 import pytest
 
 from modeling import artifacts
-from modeling.text.catalog import Settings
+from modeling.text.catalog import TASKS, Settings
 from modeling.text.classify import fit, predict
 from modeling.text.encoder import Encoder
+from modeling.text.starter import starter_examples
 
 REPORT = "I have food poisoning, been throwing up all night"
 ORDINARY = "Great game tonight, see you at work tomorrow"
@@ -13,8 +14,14 @@ FOREIGN = "食中毒で一晩中吐いた"
 
 
 @pytest.fixture(scope="module")
-def blend(tiny_encoder):
-    return fit(pd.DataFrame(), Settings(encoder=tiny_encoder))
+def blend(tiny_encoder, brief_tuning):
+    with brief_tuning():
+        return fit(pd.DataFrame(), Settings(encoder=tiny_encoder))
+
+
+@pytest.fixture(scope="module")
+def starter_symptoms():
+    return fit(pd.DataFrame(), Settings("symptoms", encoder=""))
 
 
 @pytest.fixture
@@ -57,17 +64,21 @@ def test_the_svm_has_no_say_in_a_language_it_does_not_know(blend, read_by_encode
     assert foreign.ravel() == pytest.approx([2.0, 2.0])
 
 
-def test_symptoms_are_raised_only_in_a_language_without_examples(tiny_encoder, read_by_encoder):
-    model = fit(pd.DataFrame(), Settings("symptoms", encoder=tiny_encoder)).model
-    texts = np.array(["咳が続く", "I have a cough"])
-    foreign, english = model.log_odds(texts)
-    assert foreign == pytest.approx(np.full(8, 2.4))
-    assert english == pytest.approx((model.svm_.log_odds(texts)[1] + 2) / 2)
+def test_symptoms_are_raised_only_in_a_language_with_few_examples(
+    tiny_encoder, brief_tuning, read_by_encoder
+):
+    with brief_tuning():
+        model = fit(pd.DataFrame(), Settings("symptoms", encoder=tiny_encoder)).model
+    texts = np.array(["Mi hija está mala", "咳が続く", "I have a cough"])
+    log_odds = model.log_odds(texts)
+    assert log_odds[0] == pytest.approx(np.full(8, 2.2))
+    assert log_odds[1:] == pytest.approx((model.svm_.log_odds(texts)[1:] + 2) / 2)
 
 
 def test_local_labels_open_the_screen_to_reports_without_a_cue(japanese):
-    model = fit(japanese, Settings("symptoms", encoder="")).model
-    texts = np.array(["父は咳が続く", "父は映画を見た"])
+    own_words = japanese.assign(text=japanese.text.str.replace("咳", "コンコン"))
+    model = fit(own_words, Settings("symptoms", encoder="")).model
+    texts = np.array(["父はコンコンが続く", "父は映画を見た"])
     assert model.screen_.is_familiar(texts).all()
     assert model.screen_.passes(texts, model.svm_.log_odds(texts)).tolist() == [True, False]
 
@@ -91,9 +102,15 @@ def test_one_class_is_enough_beside_the_starter(meals):
     assert predict(estimator, [REPORT, ORDINARY])["sick"].tolist() == [1, 0]
 
 
-def test_the_svm_alone_knows_a_flu_shot_from_the_flu():
-    estimator = fit(pd.DataFrame(), Settings("symptoms", encoder=""))
-    said = predict(estimator, ["got my flu shot", "so cold today", "got the flu, feel awful"])
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["got my flu shot", "so cold today", "got the flu, feel awful"],
+        ["インフルの予防接種に行った", "今日は寒い", "インフルで寝込んでる"],
+    ],
+)
+def test_the_svm_alone_knows_a_flu_shot_from_the_flu(starter_symptoms, texts):
+    said = predict(starter_symptoms, texts)
     assert said[["influenza", "fever", "cold"]].sum(axis="columns").tolist() == [0, 0, 2]
 
 
@@ -107,6 +124,14 @@ def test_languages_with_a_few_starter_examples_still_reach_the_encoder(blend, re
     assert read_by_encoder == without_a_cue
 
 
-def test_labels_in_japanese_do_not_make_chinese_familiar(japanese):
-    screen = fit(japanese, Settings("symptoms", encoder="")).model.screen_
+def test_examples_in_japanese_do_not_make_chinese_familiar(starter_symptoms):
+    screen = starter_symptoms.model.screen_
     assert screen.is_familiar(np.array(["父母咳了一日", "母は咳が続く"])).tolist() == [False, True]
+
+
+def test_the_screen_stops_no_report_in_a_language_that_it_cannot_judge(starter_symptoms):
+    screen, examples = starter_symptoms.model.screen_, starter_examples("symptoms")
+    reports = examples[examples[list(TASKS["symptoms"])].any(axis="columns")]
+    texts = reports.query("language not in ['en', 'ja']").text.to_numpy(object)
+    cued = screen.passes(texts, np.full((len(texts), 1), -np.inf))
+    assert not texts[screen.is_familiar(texts) & ~cued].tolist()

@@ -15,10 +15,11 @@ SVM = Settings(model="svm")
 
 
 @pytest.fixture(scope="module", params=MODELS)
-def fitted(request, meals, tiny_encoder):
+def fitted(request, meals, tiny_encoder, brief_tuning):
     shares = []
     settings = Settings(model=request.param, encoder=tiny_encoder)
-    return fit(meals, settings, lambda share, step: shares.append(share)), shares
+    with brief_tuning():
+        return fit(meals, settings, lambda share, step: shares.append(share)), shares
 
 
 def test_odd_texts_get_a_probability_and_blank_ones_report_nothing(fitted):

@@ -69,6 +69,11 @@ def test_with_one_language_it_says_what_is_missing(study):
     assert tables["Vocabulary overlap"].iloc[0, 2:].tolist() == [3, 2, 1, 25]
 
 
+def test_the_starter_is_a_source_in_english_alone():
+    starter = corpora.gather(texts("ja", "毒", "中"), "ja")[-1]
+    assert all(letter.isascii() for letter in "".join(starter.rows.text) if letter.isalpha())
+
+
 def test_no_test_sentence_is_learnt_in_another_language():
     target = Corpus("Japanese", "ja", texts("ja", "毒", "中"))
     source = Corpus("Chinese", "zh", texts("zh", "食", "soup").assign(kept_apart=False))

@@ -154,7 +154,8 @@ def test_the_last_to_overrule_decides_and_the_text_goes_with_its_author(load, pe
     settings.VOTES_PER_TEXT = 3
     load(pd.DataFrame([post(1, venue="007")]))
     stored = Post.objects.get()
-    assert (str(stored.posted_at), stored.venue) == ("2020-01-15 09:00:00", "007")
+    assert (str(stored.week_ending), stored.second) == ("2020-01-18", (3 * 24 + 9) * 3600)
+    assert stored.venue == "007"
     which = {"text": stored.text, "author": stored.author, "post_key": stored.key}
     for role, labels in (("admin", []), ("supervisor", ["sick"]), ("admin", [])):
         labelling.overrule("foodborne", **which, labels=labels, by=people[role])
