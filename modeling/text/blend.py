@@ -15,9 +15,10 @@ from modeling.text.starter import starter_cues, starter_examples
 from modeling.text.svm import NgramSVM
 
 SVM_SHARE = 0.5
+# A dozen starter examples of each other language would only blur how familiar texts are read, so
+# they teach a second encoder, which reads the rest.
+WITH_SECOND_ENCODER = {"foodborne"}
 OTHERS_PER_FOREIGN = 3
-# A language with fewer starter examples is too little known to the SVM for the screen to judge it.
-FEWEST_TO_SCREEN = 500
 # In a language of which it has seen little, the encoder ranks texts well but is too timid, so its
 # middling log-odds are raised. Set on MedWeb's training texts, with the Japanese starter left out.
 # The foodborne task has its second encoder instead.
@@ -32,36 +33,31 @@ class Blend:
 
     def fit(self, examples: Examples, progress: Progress = silent) -> Self:
         self.notes_: list[str] = []
-        starter = starter_examples(self.settings.task)
-        # A dozen foodborne examples of each other language would only blur how familiar texts
-        # are read, so they teach a second encoder, which reads the rest.
-        apart = _among(examples, starter.text[starter.second_encoder])
-        main = examples[~apart]
-        self.svm_ = NgramSVM(self.settings.seed).fit(main, within(progress, 0.0, 0.05))
-
-        scarce = starter.groupby("language").text.transform("size") < FEWEST_TO_SCREEN
-        screened = ~_among(main, starter.text[scarce])
+        task, seed = self.settings.task, self.settings.seed
+        scarce = pd.Index(examples.texts).isin(starter_examples(task).query("scarce").text)
+        plenty = examples[~scarce]
+        self.svm_ = NgramSVM(seed).fit(plenty, within(progress, 0.0, 0.05))
         self.screen_ = Screen.learn(
-            starter_cues(self.settings.task), main[screened], self.svm_.unseen_log_odds_[screened]
+            starter_cues(task), plenty, self.svm_.unseen_log_odds_, foreign=examples.texts[scarce]
         )
-
         self.encoder_: Encoder | None = None
         self.abroad_: Encoder | None = None
         try:
             if self.settings.encoder:
-                self._fit_encoders(examples, apart, within(progress, 0.05, 1.0))
+                self._fit_encoders(examples, scarce, within(progress, 0.05, 1.0))
         except EncoderUnavailable as error:
             self._do_without_encoder(error)
             progress(1.0, self.notes_[-1])
         return self
 
-    def _fit_encoders(self, examples: Examples, apart: np.ndarray, progress: Progress) -> None:
+    def _fit_encoders(self, examples: Examples, scarce: np.ndarray, progress: Progress) -> None:
         name, seed = self.settings.encoder, self.settings.seed
-        split = 0.75 if apart.any() else 1.0
-        self.encoder_ = Encoder(name, seed).fit(examples[~apart], within(progress, 0.0, split))
-        if apart.any():
-            mixed = _with_some_others(examples, apart, seed)
-            self.abroad_ = Encoder(name, seed).fit(mixed, within(progress, split, 1.0))
+        if self.settings.task in WITH_SECOND_ENCODER:
+            self.encoder_ = Encoder(name, seed).fit(examples[~scarce], within(progress, 0.0, 0.75))
+            mixed = _with_some_others(examples, scarce, seed)
+            self.abroad_ = Encoder(name, seed).fit(mixed, within(progress, 0.75, 1.0))
+        else:
+            self.encoder_ = Encoder(name, seed).fit(examples, progress)
 
     def log_odds(self, texts: np.ndarray, progress: Progress = silent) -> np.ndarray:
         log_odds = self.svm_.log_odds(texts, within(progress, 0.0, 0.1))
@@ -87,10 +83,6 @@ class Blend:
         )
         if note not in self.notes_:
             self.notes_.append(note)
-
-
-def _among(examples: Examples, texts: pd.Series) -> np.ndarray:
-    return pd.Index(examples.texts).isin(texts)
 
 
 def _with_some_others(examples: Examples, is_foreign: np.ndarray, seed: int) -> Examples:

@@ -1,6 +1,7 @@
 """The blend's cheap first stage, which spares the encoder the great mass of ordinary posts."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -30,9 +31,13 @@ class Screen:
     discount: float
     """What being stopped takes off a text's log-odds."""
     known_words: str
+    foreign_words: str
+    """Those of other languages, some of which share many words with a known one."""
 
     @classmethod
-    def learn(cls, cues: list[str], examples: Examples, unseen_log_odds: np.ndarray) -> "Screen":
+    def learn(
+        cls, cues: list[str], examples: Examples, unseen_log_odds: np.ndarray, foreign: np.ndarray
+    ) -> "Screen":
         strongest = np.where(_cued(cues, examples.texts), np.inf, unseen_log_odds.max(axis=1))
         of_positives = np.quantile(strongest[examples.positive], LOSS, method="lower")
         threshold = min(float(of_positives), HIGHEST_THRESHOLD)
@@ -41,25 +46,38 @@ class Screen:
         found = weights @ examples.targets[stopped].sum(axis=1)
         expected = weights @ np.exp(unseen_log_odds[stopped]).sum(axis=1)
         discount = max(0.0, float(np.log((expected + 1) / (found + 1))))
-        known_words = {word for text in examples.texts for word in units(text)}
-        return cls(cues, threshold, discount, " ".join(sorted(known_words)))
+        known = _words(examples.texts)
+        return cls(cues, threshold, discount, _joined(known), _joined(_words(foreign) - known))
 
     def with_only_words_of(self, texts: list[str]) -> "Screen":
-        kept = {word for text in texts for word in units(text)} & set(self.known_words.split())
-        return replace(self, known_words=" ".join(sorted(kept)))
+        return replace(self, known_words=_joined(_words(texts) & set(self.known_words.split())))
 
     def passes(self, texts: np.ndarray, log_odds: np.ndarray) -> np.ndarray:
         return _cued(self.cues, texts) | (log_odds.max(axis=1) >= self.threshold)
 
     def is_familiar(self, texts: np.ndarray) -> np.ndarray:
         """Which texts are in a language of the examples, so that the screen can judge them."""
-        known = set(self.known_words.split())
-        return np.array(
-            [
-                sum(len(word) for word in words if word in known) >= FAMILIAR * len("".join(words))
-                for words in map(units, texts)
-            ]
-        )
+        known, foreign = set(self.known_words.split()), set(self.foreign_words.split())
+
+        def familiar(words: list[str]) -> bool:
+            ours = _letters(word for word in words if word in known)
+            theirs = _letters(word for word in words if word in foreign)
+            return ours >= max(FAMILIAR * _letters(words), theirs)
+
+        return np.array([familiar(units(text)) for text in texts])
+
+
+def _words(texts: Iterable[str]) -> set[str]:
+    return {word for text in texts for word in units(text)}
+
+
+def _joined(words: set[str]) -> str:
+    """One string, as a stored list of many short ones takes seconds to read."""
+    return " ".join(sorted(words))
+
+
+def _letters(words: Iterable[str]) -> int:
+    return sum(map(len, words))
 
 
 def _cued(cues: list[str], texts: np.ndarray) -> np.ndarray:

@@ -13,21 +13,23 @@ import pandas as pd
 
 from modeling.text.catalog import TASKS
 
+FEWEST_FOR_THE_SVM = 500  # examples in a language; with fewer, it hardly beats guessing
+
 
 def starter_examples(task: str) -> pd.DataFrame:
-    """Columns: text, language, origin, second_encoder, and the task's labels as 0 and 1."""
-    return pd.DataFrame(
+    """Columns: text, language, origin, the labels (0 or 1), and if the language is `scarce`."""
+    rows = pd.DataFrame(
         {
             "text": post,
             "language": file["language"],
             "origin": file["origin"],
-            "second_encoder": file.get("second_encoder", False),
             **{label: int(label in group["labels"]) for label in TASKS[task]},
         }
         for file in _files(task)
         for group in file["groups"]
         for post in group["posts"].splitlines()
     )
+    return rows.assign(scarce=rows.groupby("language").text.transform("size") < FEWEST_FOR_THE_SVM)
 
 
 def starter_cues(task: str) -> list[str]:

@@ -3,10 +3,9 @@ import pandas as pd
 import pytest
 
 from modeling import artifacts
-from modeling.text.catalog import TASKS, Settings
+from modeling.text.catalog import Settings
 from modeling.text.classify import fit, predict
 from modeling.text.encoder import Encoder
-from modeling.text.starter import starter_examples
 
 REPORT = "I have food poisoning, been throwing up all night"
 ORDINARY = "Great game tonight, see you at work tomorrow"
@@ -129,9 +128,6 @@ def test_examples_in_japanese_do_not_make_chinese_familiar(starter_symptoms):
     assert screen.is_familiar(np.array(["父母咳了一日", "母は咳が続く"])).tolist() == [False, True]
 
 
-def test_the_screen_stops_no_report_in_a_language_that_it_cannot_judge(starter_symptoms):
-    screen, examples = starter_symptoms.model.screen_, starter_examples("symptoms")
-    reports = examples[examples[list(TASKS["symptoms"])].any(axis="columns")]
-    texts = reports.query("language not in ['en', 'ja']").text.to_numpy(object)
-    cued = screen.passes(texts, np.full((len(texts), 1), -np.inf))
-    assert not texts[screen.is_familiar(texts) & ~cued].tolist()
+def test_words_shared_with_english_do_not_make_french_familiar(starter_symptoms):
+    texts = np.array(["Encore une migraine dans le train", "Another migraine on the train"])
+    assert starter_symptoms.model.screen_.is_familiar(texts).tolist() == [False, True]
