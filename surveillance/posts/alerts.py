@@ -11,7 +11,7 @@ from surveillance.alerts.rules import Rule, Watch
 from surveillance.posts import stores, trends
 from surveillance.posts.models import LABEL_NAMES
 from surveillance.sources.models import Place
-from surveillance.templatetags.figures import figure
+from surveillance.templatetags.figures import figure, written
 
 
 def watches(task: str) -> Iterator[Watch]:
@@ -40,7 +40,7 @@ def watches(task: str) -> Iterator[Watch]:
 
 def explain(rows: pd.DataFrame, day: pd.Timestamp) -> str:
     row = rows.loc[day]
-    week = f"the week ending {row.week_ending.day} {row.week_ending:%b %Y}"
+    week = f"the week ending {written(row.week_ending)}"
     if not row.unusual:
         return f"Their share in {week} is no longer unusual."
     return (

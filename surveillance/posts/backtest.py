@@ -8,7 +8,7 @@ from django.conf import settings as site
 from modeling.progress import Progress
 from modeling.text import catalog
 from surveillance.backtests import Arguments, Backtest, Result, read_file
-from surveillance.posts.texts import READERS
+from surveillance.posts.texts import TEXTS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def run(given: Arguments, progress: Progress) -> Result:
     from modeling.text.backtest import backtest, scores
 
     test, *train = (
-        read_file(path, READERS, "texts", given) for path in [given["test"], *given["train"]]
+        read_file(path, [TEXTS], "texts", given) for path in [given["test"], *given["train"]]
     )
     examples = pd.concat(train, ignore_index=True) if train else pd.DataFrame({"text": []})
     settings = catalog.Settings(

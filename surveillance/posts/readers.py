@@ -8,7 +8,7 @@ AUTHOR = Column("author", Identifier(), ["author_id", "user", "user_id"], requir
 
 def _drop_reposts(rows: Rows) -> None:
     """A repost says nothing about the person who passed it on."""
-    repost = rows.frame["text"].str.match(r"(?i)\s*RT @\w")
+    repost = rows.frame["text"].str.contains(r"^\s*[Rr][Tt] @\w")
     if "repost_of" in rows.frame:
         repost |= rows.frame.pop("repost_of") != ""
     rows.skip(repost, "reposts")

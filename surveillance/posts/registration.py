@@ -1,5 +1,8 @@
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
+
+import pandas as pd
 
 from modeling.recipes import Metric, Recipe, recipes
 from modeling.signals import job_refreshed
@@ -40,15 +43,16 @@ text_recipe = partial(
 )
 
 
-def export_trends(source: str) -> Any:
+def export_trends(source: str) -> Iterator[pd.DataFrame]:
     yield trends.weekly(trends.tallies(), "place")
 
 
 def forget_lost_examples(job: str, **signal: Any) -> None:
-    for task in (task for task, its_job in JOBS.items() if its_job == job):
+    tasks = {its_job: task for task, its_job in JOBS.items()}
+    if job in tasks:
         from surveillance.posts import vocabularies  # which loads scikit-learn
 
-        vocabularies.forget_lost_examples(task)
+        vocabularies.forget_lost_examples(tasks[job])
 
 
 job_refreshed.connect(forget_lost_examples)

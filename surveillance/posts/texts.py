@@ -81,5 +81,3 @@ LABELLED = Reader(
     foreign=[AUTHOR.name, *AUTHOR.aliases],
     steps=[_settle_languages, _need_source_of_translation],
 )
-
-READERS = [TEXTS]

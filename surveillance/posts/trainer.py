@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from functools import partial
 from typing import Any, ClassVar
 
@@ -73,27 +74,37 @@ class TextTrainer(Trainer):
         }
 
     def publish(self, estimator: Any, replay: pd.DataFrame, run: Run) -> None:
-        """Scores new posts, and again those that another version scored and that have text."""
-        version, last = run.version_id or 0, ""
-        due = Post.objects.annotate(
-            version=F(f"{self.task}_version"), before=F(f"{self.task}_labels")
-        )
-        due = due.filter(Q(version=None) | ~Q(version=version)).exclude(text="").order_by("pk")
-        while len(posts := frames.select(due.filter(pk__gt=last)[:POSTS_AT_A_TIME], READ)):
-            said = predict(estimator, posts.text)
-            posts["after"] = said[self.labels] @ (1 << np.arange(len(self.labels)))
-            chance = said[[f"{label}_probability" for label in self.labels]].max(axis="columns")
-            scored = {"version": version, "score": chance, "labels": posts.after}
-            named = {f"{self.task}_{name}": values for name, values in scored.items()}
-            with transaction.atomic():
-                frames.update(Post, posts[["key"]].assign(**named))
-                tallies.note_rescored(self.task, version, posts)
-            last = posts.key.iloc[-1]
-        tallies.build_bridges(self.task, version)
-        tallies.count_again(self.task)
-        if last and run.version:  # the encoder may have gone missing, or come back
+        version = run.version_id or 0
+        with frames.staging():  # whatever a crash loses is due again at the next refresh
+            scored = sum(self.read(posts, estimator, version) for posts in self.due(version))
+            tallies.build_bridges(self.task, version)
+            tallies.count_again(self.task)
+        if scored and run.version:  # the encoder may have gone missing, or come back
             details = Artifact.details_of(run.version) | {"warnings": estimator.model.notes_}
             Artifact.objects.filter(version=run.version).update(details=details)
+
+    def due(self, live: int) -> Iterator[pd.DataFrame]:
+        """New posts, and those that another version scored and that still have their text."""
+        posts = Post.objects.annotate(
+            version=F(f"{self.task}_version"), before=F(f"{self.task}_labels")
+        )
+        posts = posts.filter(Q(version=None) | ~Q(version=live)).exclude(text="").order_by("pk")
+        last = ""
+        while len(part := frames.select(posts.filter(pk__gt=last)[:POSTS_AT_A_TIME], READ)):
+            yield part
+            last = part.key.iloc[-1]
+
+    def read(self, posts: pd.DataFrame, estimator: Any, live: int) -> int:
+        """Store what the model makes of these posts, and return their number."""
+        said = predict(estimator, posts.text)
+        bits = said[self.labels] @ (1 << np.arange(len(self.labels)))
+        chance = said[[f"{label}_probability" for label in self.labels]].max(axis="columns")
+        scored = {"version": live, "score": chance, "labels": bits}
+        named = {f"{self.task}_{name}": values for name, values in scored.items()}
+        with transaction.atomic():
+            frames.update(Post, posts[["key"]].assign(**named))
+            tallies.note_rescored(self.task, live, posts.assign(after=bits))
+        return len(posts)
 
     @staticmethod
     def withdraw() -> None:

@@ -30,10 +30,8 @@ def weekly(chosen: QuerySet, *by: str) -> pd.DataFrame:
     small = rows["count"].between(1, SMALLEST_SHOWN - 1)
     # One stand-in for every hidden count, so that none can be worked out from the usual share.
     share = rows["count"].mask(small, SMALLEST_SHOWN / 2) / rows.total
-    week, series = (
-        pd.factorize(rows.week_ending, sort=True)[0],
-        rows.groupby(["label", *by]).ngroup(),
-    )
+    week = pd.factorize(rows.week_ending, sort=True)[0]
+    series = rows.groupby(["label", *by]).ngroup()
     shares, totals = np.full((2, week.max(initial=0) + 1, len(series.unique())), np.nan)
     shares[week, series], totals[week, series] = share, rows.total
     usual, unusual = find_rises(shares, totals)
@@ -69,6 +67,12 @@ def latest(weeks: pd.DataFrame) -> list[dict[str, Any]]:
     rows = rows.sort_values(["unusual", "share"], ascending=False)
     named = {"name": rows.label.map(LABEL_NAMES), "percent": 100 * rows.share}
     return rows.assign(**named, usual_percent=100 * rows.usual).to_dict("records")
+
+
+def usual_total_if_short(totals: pd.Series) -> float | None:
+    """The usual weekly number of posts, if the last week has under half and so may be cut short."""
+    usual = totals.iloc[:-1].tail(FEWEST_WEEKS).median()
+    return usual if totals.iloc[-1] < usual / 2 else None
 
 
 def as_searches(locations: list[str], until: date) -> pd.DataFrame:

@@ -4,7 +4,6 @@ from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from modeling.text.catalog import TASKS
@@ -13,7 +12,7 @@ from surveillance.accounts.models import audit
 from surveillance.accounts.roles import Right
 from surveillance.forms import cleaned
 from surveillance.middleware import go_back
-from surveillance.posts import labelling, privacy
+from surveillance.posts import labelling
 from surveillance.posts.models import LABEL_NAMES, Example, Vote, as_labels
 
 
@@ -25,7 +24,7 @@ class VoteForm(forms.Form):
     example = forms.IntegerField(min_value=1, max_value=2**31 - 1)
 
 
-def setting(task: str) -> dict[str, Any]:
+def task_or_404(task: str) -> dict[str, Any]:
     if task not in TASKS:
         raise Http404
     return {"task": task, "labels": [(label, LABEL_NAMES[label]) for label in TASKS[task]]}
@@ -33,13 +32,14 @@ def setting(task: str) -> dict[str, Any]:
 
 @requires(Right.READ_POSTS)
 def label(request: SignedInRequest, task: str) -> HttpResponse:
-    context, mine = setting(task), Vote.objects.filter(labeller=request.user, example__task=task)
+    context = task_or_404(task)
     if request.method == "POST":
         pk = cleaned(VoteForm(request.POST))["example"]
         answer = None if "unsure" in request.POST else request.POST.getlist("label")
         if example := Example.objects.filter(pk=pk, task=task).first():  # it may have been erased
             labelling.vote(example, answer, by=request.user)
         return redirect("label", task)
+    mine = Vote.objects.filter(labeller=request.user, example__task=task)
     last = mine.filter(final=False).select_related("example").last()
     if last and "back" in request.GET:
         example = last.example
@@ -55,22 +55,8 @@ def label(request: SignedInRequest, task: str) -> HttpResponse:
 @requires(Right.READ_POSTS)
 @require_POST
 def add_example(request: SignedInRequest, task: str) -> HttpResponse:
-    setting(task)
+    task_or_404(task)
     text = cleaned(TextForm(request.POST))["text"]
     labelling.add_example(task, text, request.POST.getlist("label"), by=request.user)
     messages.success(request, "The example is added. The model learns it when next retrained.")
-    return go_back(request)
-
-
-@requires(Right.LOAD_DATA)
-@require_POST
-def erase(request: SignedInRequest) -> HttpResponse:
-    count, uploads = privacy.erase(cleaned(TextForm(request.POST))["text"], by=request.user)
-    if count:
-        erased = f"Erased {count:,} post{pluralize(count)}. Any that come later will be skipped."
-        messages.success(request, erased)
-    else:
-        messages.warning(request, "No post has that author. Give it exactly as it was loaded.")
-    if names := ", ".join(map(str, uploads)):
-        messages.warning(request, f"Discarded, as they may hold the posts: {names}. Upload again.")
     return go_back(request)

@@ -16,7 +16,7 @@ from surveillance.accounts.roles import Right
 from surveillance.posts import corpus, labelling
 from surveillance.posts.models import JOBS
 from surveillance.posts.studies import TRANSFER
-from surveillance.posts.views.labelling import setting
+from surveillance.posts.views.labelling import task_or_404
 from surveillance.sources.exporting import download
 
 VERSIONS_SHOWN = 10
@@ -25,7 +25,7 @@ CURVE = ["labelled", "macro_f1", "precision", "recall", "texts"]
 
 @requires(Right.READ_POSTS)
 def learnt(request: SignedInRequest, task: str) -> HttpResponseBase:
-    context, job = setting(task), JOBS[task]
+    context, job = task_or_404(task), JOBS[task]
     live, versions = Deployment.of(job).live, list(Version.objects.filter(job=job)[:VERSIONS_SHOWN])
     # The newest version has seen the most labels, even if it was held back.
     newest = next(iter(versions), None)
@@ -73,7 +73,9 @@ def labellers(task: str) -> dict[str, Any]:
 
 def chart(curve: pd.DataFrame, version: Version) -> dict[str, Any]:
     counts, hover = curve.labelled.tolist(), "%{y:.3f}"
-    svm = go.Scatter(x=counts, y=curve.macro_f1.tolist(), name="The SVM", hovertemplate=hover)
+    svm = go.Scatter(
+        x=counts, y=curve.macro_f1.tolist(), name="The word model", hovertemplate=hover
+    )
     whole = go.Scatter(x=counts[-1:], y=[version.score], name=str(version), hovertemplate=hover)
     return charts.chart(
         [

@@ -1,9 +1,11 @@
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 from django.db.models import Sum
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
+from django.utils import timezone
 
 from modeling.estimates import Provenance
 from modeling.models import Artifact
@@ -30,8 +32,10 @@ def overview(request: SignedInRequest) -> HttpResponseBase:
     latest = trends.latest(weeks)
     now = next((row for row in latest if row["label"] == request.GET.get("label")), None)
     now = now or next(iter(latest), None)
-    provenance = Provenance.of(JOBS[task_of(now["label"] if now else "")])
+    task = task_of(now["label"]) if now else "symptoms"
+    provenance = replace(Provenance.of(JOBS[task]), baseline="which weighs words and phrases")
     context: dict[str, Any] = {
+        "task": task,
         "as_of": stores.present(),
         "provenance": provenance,
         "warnings": Artifact.details_of(provenance.version).get("warnings"),
@@ -43,7 +47,13 @@ def overview(request: SignedInRequest) -> HttpResponseBase:
         "smallest_total": SMALLEST_TOTAL,
     }
     if now:
-        context |= {"now": now, "chart": chart(weeks[weeks.label == now["label"]])}
+        history = weeks[weeks.label == now["label"]]
+        context |= {
+            "now": now,
+            "chart": chart(history),
+            "in_progress": now["week_ending"].date() >= timezone.localdate(),
+            "usual_total": trends.usual_total_if_short(history.total),
+        }
         if "examples" in request.GET and request.user.can(Right.READ_POSTS):
             context["examples"] = examples(now["label"], where)
             subject = "; ".join([now["name"], *(f"{k}: {v or 'all'}" for k, v in where.items())])

@@ -240,3 +240,12 @@ def test_a_new_model_that_finds_more_is_not_an_outbreak(
     work()
     cough = trends.weekly(trends.tallies()).query("label == 'cough'")
     assert (cough["count"].tolist(), Episode.objects.count()) == ([25] * 8, 0)
+
+
+def test_a_week_with_far_fewer_posts_is_said_to_be_incomplete(browse):
+    weeks = pd.date_range("2020-01-04", periods=3, freq="7D")
+    rows = pd.DataFrame({"week_ending": weeks, "out_of": [900, 1100, 100], "posts": 10})
+    frames.insert(Tally, rows.assign(label="fever", version=0, stored=rows.out_of))
+    Post.stored.create(key="a", week_ending=weeks[-1], second=0)
+    page = browse("epidemiologist").get("/posts/").text
+    assert "may be incomplete: it has 100 posts, against about 1,000" in page

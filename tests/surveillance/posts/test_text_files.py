@@ -1,11 +1,11 @@
 import pytest
 
-from surveillance.posts.texts import READERS
+from surveillance.posts.texts import TEXTS
 from surveillance.sources.reading import Refusal, read
 
 
 def read_texts(content):
-    return read(content.encode(), READERS)
+    return read(content.encode(), [TEXTS])
 
 
 def test_ids_stay_text_and_an_empty_text_is_kept():
