@@ -17,10 +17,6 @@ TASKS: dict[str, tuple[str, ...]] = {
 }
 ALL_LABELS = [label for labels in TASKS.values() for label in labels]
 
-# The probability from which a label is given. F1 peaks at about half its own best value, and a
-# missed report costs more than a false one; exact match over many labels peaks at even odds.
-THRESHOLDS = {"foodborne": 0.4, "symptoms": 0.5}
-
 LANGUAGES = {
     "ar": "Arabic",
     "de": "German",

@@ -12,11 +12,14 @@ from modeling.errors import CannotFit
 from modeling.progress import Progress, silent, within
 from modeling.text.base import Examples, Model
 from modeling.text.blend import Blend
-from modeling.text.catalog import MODELS, TASKS, THRESHOLDS, Settings
+from modeling.text.catalog import MODELS, TASKS, Settings
 from modeling.text.label_sets import LabelSets
 from modeling.text.starter import starter_examples
 from modeling.text.svm import NgramSVM
 
+# The probability from which a label is given. F1 peaks at about half its own best value, and a
+# missed report costs more than a false one.
+THRESHOLD = 0.4
 FEWEST_OF_A_CLASS = 2
 # The whole starter weighs at most as much as this many examples, which bounds the encoder's time.
 STARTER_WORTH = 1400
@@ -77,13 +80,12 @@ def predict(
     # A blank text reports nothing, whatever a model's intercept says.
     log_odds = np.full((len(distinct), len(estimator.labels)), -100.0)
     said = np.zeros(log_odds.shape, dtype=int)
-    threshold = logit(THRESHOLDS[estimator.settings.task])
     readable = np.flatnonzero(distinct != "")
     for start in range(0, len(readable), TEXTS_AT_A_TIME):
         rows = readable[start : start + TEXTS_AT_A_TIME]
         report = within(progress, start / len(readable), (start + len(rows)) / len(readable))
         log_odds[rows] = estimator.model.log_odds(distinct[rows].to_numpy(object), report)
-        said[rows] = estimator.label_sets.likeliest(log_odds[rows] - threshold)
+        said[rows] = estimator.label_sets.likeliest(log_odds[rows] - logit(THRESHOLD))
 
     columns = {}
     for position, label in enumerate(estimator.labels):

@@ -46,8 +46,8 @@ class Screen:
         found = weights @ examples.targets[stopped].sum(axis=1)
         expected = weights @ np.exp(unseen_log_odds[stopped]).sum(axis=1)
         discount = max(0.0, float(np.log((expected + 1) / (found + 1))))
-        known = _words(examples.texts)
-        return cls(cues, threshold, discount, _joined(known), _joined(_words(foreign) - known))
+        known = _joined(_words(examples.texts))
+        return cls(cues, threshold, discount, known, _joined(_words(foreign)))
 
     def with_only_words_of(self, texts: list[str]) -> "Screen":
         return replace(self, known_words=_joined(_words(texts) & set(self.known_words.split())))
