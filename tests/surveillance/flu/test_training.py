@@ -9,17 +9,19 @@ from surveillance.flu import trainer
 from surveillance.sources.models import Place
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def three_places(load, simulated):
     for name in ("ili", "flu-queries"):
         load(pd.read_csv(simulated[name]).query("location in ['US', 'HHS1', @FLU_REGION]"))
 
 
 @pytest.mark.one_stack
+@pytest.mark.usefixtures("three_places")
 def test_training_explains_itself_and_leaves_out_an_excluded_query(
     browse, work, simulated, monkeypatch
 ):
     monkeypatch.setattr(trainer, "REPLAY_WEEKS", 52)
+    monkeypatch.setattr("modeling.flu.correlations.STEPS", 2)  # only their labels are checked here
     client, query = browse("epidemiologist"), pd.read_csv(simulated["flu-queries"])["query"][0]
     client.post("/flu/queries/choose/", {"shown": query, "excluded": query, "train_years": ""})
     work()
@@ -43,6 +45,7 @@ def test_training_explains_itself_and_leaves_out_an_excluded_query(
     assert Run.objects.first().settings["excluded"] == [query]
 
 
+@pytest.mark.usefixtures("three_places")
 def test_a_study_leaves_tables_and_changes_nothing_live(api, browse, work):
     asked = {"study": "flu-comparison", "options": {"models": ["en", "last-week"], "seasons": 1}}
     for _ in range(2):
@@ -65,7 +68,8 @@ def test_a_study_leaves_tables_and_changes_nothing_live(api, browse, work):
     ("options", "message"),
     [({"seasons": 0}, "Seasons to test on"), ({"colour": 1}, "no option 'colour'")],
 )
-def test_a_bad_option_is_named(api, options, message):
+def test_a_bad_option_is_named(api, load, options, message):
+    load("location,week_ending,ili_percent\nUS,2020-01-04,2")
     asked = {"study": "flu-national", "options": options}
     reply = api("admin").post("/api/v1/runs/study/", asked, content_type="application/json")
     assert message in reply.json()["detail"]
