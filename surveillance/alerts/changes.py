@@ -76,8 +76,10 @@ def note_latest(episode: Episode, watch: Watch) -> None:
     episode.latest, episode.eased_by = "", 0
     if episode.ended_on:
         return
-    newest = watch.levels.last_valid_index()
+    # A measurement says more than the prediction after it, which only tells calm from raised.
+    days = watch.levels.dropna().index[::-1]
+    newest = next((day for day in days if episode.predicted or day not in watch.predicted), days[0])
     if (words := watch.explain(newest)) != episode.reason:
         episode.latest = words
-        if newest not in watch.predicted:  # a prediction says only that it is over the first level
-            episode.eased_by = episode.level - int(watch.levels[newest])
+        if newest not in watch.predicted:
+            episode.eased_by = max(episode.level - int(watch.levels[newest]), 0)

@@ -89,8 +89,8 @@ class Episode(models.Model):
         """Its level as it is now, so that an old peak doesn't pass for the present."""
         if not self.eased_by:
             return self.level_name
-        names, now = self.rule.level_names, self.level - self.eased_by
-        return f"{names[now - 1]}, down from {names[self.level - 1].lower()}" if now else "Clearing"
+        now = self.level - self.eased_by
+        return f"{self.rule.level_names[now - 1]}, easing" if now else "Clearing"
 
 
 class Event(models.Model):

@@ -22,11 +22,11 @@ SHOWN_TODAY = 3
 def open_alerts(user: User) -> dict[str, Any] | None:
     episodes = Episode.objects.visible_to(user).open().urgent()
     unseen_first = F("acknowledged_at").asc(nulls_first=True)
-    shown = list(episodes.gravest_first(unseen_first).select_related("acknowledged_by"))
-    failing = Delivery.objects.failing(user).count()
-    if not (shown or failing):
+    gravest = episodes.gravest_first(unseen_first).select_related("acknowledged_by")
+    count, failing = episodes.count(), Delivery.objects.failing(user).count()
+    if not (count or failing):
         return None
-    return {"episodes": shown[:SHOWN_TODAY], "count": len(shown), "failing": failing}
+    return {"episodes": gravest[:SHOWN_TODAY], "count": count, "failing": failing}
 
 
 def export(user: User | None) -> Iterator[pd.DataFrame]:

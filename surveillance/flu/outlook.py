@@ -1,5 +1,6 @@
 """Where flu stands in each place, in figures and in words."""
 
+import math
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
@@ -24,8 +25,8 @@ SHORT_LEVELS = ("Baseline", "Low", "Medium", "High", "Very high")
 STALE_AFTER = timedelta(weeks=6)  # the longest report lag that the models are built for
 TREND_WEEKS = 2
 TREND_CHANGE = 0.10
-COLUMNS = [*QUANTILES, "searches_used"]
-DETAILS = ["model", "searches_unusual", "drivers"]  # read only for one place's own page
+COLUMNS = [*QUANTILES, "model", "searches_used"]
+DETAILS = ["searches_unusual", "drivers"]  # read only for one place's own page
 
 
 def trend_of(value: float, before: float) -> str:
@@ -100,12 +101,15 @@ class Outlook:
 
     @cached_property
     def trend(self) -> str:
-        return trend_of(self.now["value"], self.earlier("best")) if self.now else ""
+        before = self.earlier("best")
+        if not self.now or (self.now["estimated"] and math.isclose(self.now["value"], before)):
+            return ""  # a report that is only carried forward says nothing of the trend
+        return trend_of(self.now["value"], before)
 
     @cached_property
     def chances(self) -> dict[str, float]:
         """That the report will be `rising` or `falling`, from an earlier report, `before`."""
-        if not ((before := self.earlier("reported")) > 0 and self.now["estimated"]):
+        if not ((before := self.earlier("reported")) > 0 and self.now["estimated"] and self.trend):
             return {}
         return {
             "before": before,

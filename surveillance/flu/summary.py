@@ -29,6 +29,14 @@ class Summary:
         return sum(outlook.trend == "rising" for outlook in self.pressing)
 
     @property
+    def has_trends(self) -> bool:
+        return any(outlook.trend for outlook in self.pressing)
+
+    @property
+    def models(self) -> set[str]:
+        return {outlook.now["model"] for outlook in self.pressing if outlook.now["estimated"]}
+
+    @property
     def is_quiet(self) -> bool:
         return self.judged == len(self.pressing) > 1 and not self.epidemic
 

@@ -6,6 +6,7 @@ from django.http import Http404, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
+from modeling.estimates import Provenance
 from surveillance.accounts.access import SignedInRequest, requires
 from surveillance.accounts.roles import Right
 from surveillance.flu import charts, hindsight, small_charts
@@ -13,7 +14,7 @@ from surveillance.flu.area_map import area_map
 from surveillance.flu.freshness import searches_behind
 from surveillance.flu.models import Nowcast
 from surveillance.flu.outlook import SHORT_LEVELS, Outlook, outlooks
-from surveillance.flu.summary import summarise
+from surveillance.flu.summary import Summary, summarise
 from surveillance.flu.views.setting import setting
 from surveillance.sources.exporting import download
 from surveillance.sources.gazetteer import STATES
@@ -33,6 +34,12 @@ def unestimated(context: dict[str, Any], shown: list[Outlook]) -> dict[str, Any]
     return {"next_estimate": Nowcast.next_made(context["as_of"], **selection)}
 
 
+def falls_back(summary: Summary, provenance: Provenance) -> bool:
+    """Whether the baseline made all these estimates, although another model is live."""
+    live = provenance.version.settings["model"] if provenance.version else provenance.baseline
+    return live != provenance.baseline and summary.models == {provenance.baseline}
+
+
 @requires(Right.SEE_SIGNALS)
 def overview(request: SignedInRequest) -> HttpResponse:
     context = setting(request)
@@ -43,6 +50,7 @@ def overview(request: SignedInRequest) -> HttpResponse:
     context |= unestimated(context, shown) | {
         "outlooks": [(outlook, small_charts.sparkline(outlook)) for outlook in shown],
         "summary": summary,
+        "is_untrained": summary and falls_back(summary, context["provenance"]),
         "tiles": small_charts.tiles(shown),
         "levels": SHORT_LEVELS,
         "searches": searches_behind(summary.pressing if summary else [], context["as_of"]),

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 from surveillance.air.alerts import UNHEALTHY_AIR
 from surveillance.alerts import episodes
+from surveillance.alerts.changes import note_latest
 from surveillance.alerts.models import Episode, Event
+from surveillance.alerts.rules import Watch
 from surveillance.alerts.spans import find_spans
 from surveillance.sources import actions
 
@@ -113,7 +115,7 @@ def test_every_raised_day_is_in_exactly_one_span(levels):
 def test_an_alert_that_has_eased_shows_how_it_stands_now(measure, browse):
     measure(160, 105, ago=2)
     page = browse("epidemiologist").get("/").text
-    assert "Unhealthy for sensitive groups, down from unhealthy" in page
+    assert "Unhealthy for sensitive groups, easing" in page
     assert "AQI 105" in page
     measure(40, ago=1)
     assert Episode.objects.get().standing == "Clearing"
@@ -130,3 +132,12 @@ def test_history_is_stored_in_bulk_and_then_left_alone(measure, django_assert_ma
     with django_assert_max_num_queries(25) as queries:
         episodes.review(UNHEALTHY_AIR)
     assert all(query["sql"].startswith("SELECT") for query in queries)
+
+
+def test_a_forecast_does_not_hide_the_measurement_behind_an_alert():
+    levels = pd.Series([2, 2, 1], pd.date_range("2020-07-01", periods=3))
+    watch = Watch(
+        "", "", "", date(2020, 7, 2), levels, "{:%d %b}".format, predicted=levels.index[2:]
+    )
+    note_latest(episode := Episode(level=2, reason="01 Jul"), watch)
+    assert (episode.latest, episode.eased_by) == ("02 Jul", 0)

@@ -39,12 +39,19 @@ def in_words(*outlooks):
 
 
 def test_the_chance_of_a_rise_is_read_from_the_interval():
-    chances = outlook([2.0, 2.1, None], [2, 2, 2.0]).chances  # 2.2 and 1.8 are its quartiles
-    assert chances == pytest.approx({"before": 2.0, "rising": 0.25, "falling": 0.25})
+    chances = outlook([2.0, 2.1, None], [2, 2, 2.2]).chances  # 2.2 is its median
+    assert (chances["before"], chances["rising"]) == pytest.approx((2.0, 0.5))
+    assert 0.025 < chances["falling"] < 0.25  # 1.8 lies between those two quantiles
 
 
 def test_no_chance_is_given_from_a_week_that_is_itself_estimated():
     assert outlook([2.0, None, None, None], [2, 2, 2, 3]).chances == {}
+
+
+def test_a_report_that_is_carried_forward_is_not_called_steady():
+    carried = outlook([1.0, 3.0, None, None], [1, 1, 3, 3])
+    assert (carried.trend, carried.chances) == ("", {})
+    assert "rising" not in in_words(carried, carried)
 
 
 def test_last_years_calls_are_set_against_the_reports():
@@ -64,14 +71,15 @@ def test_a_quiet_week_is_said_of_all_places():
         outlook([1, 1, 1], [1] * 3), outlook([1, 1, 1.5], [1] * 3, name="Region 2")
     ) == (
         "Flu is below the epidemic threshold in all 2 reporting regions. "
-        "Region 2 is highest, at 1.5%, and 1 is rising."
+        "Region 2 is highest, at 1.5%. One is rising."
     )
 
 
 def test_places_with_no_threshold_are_not_said_to_be_below_it():
     unknown = outlook([9, 9, 9], [9] * 3, epidemic=np.nan)
     assert (
-        in_words(unknown, unknown) == "Region 4 is at 9.0%, steady. Of 2 regions, none is rising."
+        in_words(unknown, unknown)
+        == "Region 4 is at 9.0%, steady. None of the 2 regions is rising."
     )
 
 

@@ -18,7 +18,7 @@ def three_places(load, simulated):
 @pytest.mark.one_stack
 @pytest.mark.usefixtures("three_places")
 def test_training_explains_itself_and_leaves_out_an_excluded_query(
-    browse, work, simulated, monkeypatch
+    browse, load, work, simulated, monkeypatch
 ):
     monkeypatch.setattr(trainer, "REPLAY_WEEKS", 52)
     monkeypatch.setattr("modeling.flu.correlations.STEPS", 2)  # only their labels are checked here
@@ -40,6 +40,14 @@ def test_training_explains_itself_and_leaves_out_an_excluded_query(
     assert len(client.get(f"{region}?years=seasons").context["chart"]["data"]) >= 6
     assert "Searches help here" in client.get("/flu/scorecard/").text
     assert client.get("/flu/correlations/").context["chart"]["data"][0]["x"][0] == "United States"
+
+    load("location,week_ending,ili_percent\nKent,2019-12-28,2\nKent,2020-01-04,3")
+    work()
+    notice = "The live model can’t estimate these"
+    assert [notice in client.get(f"/flu/?group={g}").text for g in ("areas", "regions")] == [
+        True,
+        False,
+    ]
 
     client.post("/flu/queries/choose/", {"shown": "another page's query", "pipeline": "net"})
     assert Run.objects.first().settings["excluded"] == [query]
