@@ -12,7 +12,6 @@ from surveillance.accounts.roles import Right
 from surveillance.alerts import episodes
 from surveillance.alerts.models import Episode
 from surveillance.alerts.rules import Rule, Watch
-from surveillance.sources.connectors.catalog import connectors
 from surveillance.sources.connectors.models import Feed
 from surveillance.today.navigation import sections
 
@@ -21,12 +20,12 @@ ACROSS_JOBS = ("today", "alerts", "models")  # sections that show something of e
 
 def stale_behind(here: str, reachable: Collection[str]) -> list[Feed]:
     """The stale feeds of the section at this path, for someone who can reach these sections."""
-    names = []
-    for connector in connectors:
-        own = [reverse(section) for section in connector.sections if section in sections]
-        if here in own or (own[0] in reachable and here in map(reverse, ACROSS_JOBS)):
-            names.append(connector.name)
-    return [feed for feed in Feed.objects.filter(connector_name__in=names) if feed.staleness]
+
+    def matters_here(feed: Feed) -> bool:
+        own = [reverse(section) for section in feed.connector.sections if section in sections]
+        return here in own or (own[0] in reachable and here in map(reverse, ACROSS_JOBS))
+
+    return [feed for feed in Feed.objects.all() if feed.staleness and matters_here(feed)]
 
 
 @transaction.atomic

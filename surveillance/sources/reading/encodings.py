@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from itertools import islice
 
-from .outcomes import Options, Question, Refusal, Unrecognised, quote
+from .outcomes import Options, Question, Refusal, Unrecognised, locate, quote
 
 SAVE_AS = "Save the table as “CSV UTF-8” or as an Excel workbook (.xlsx)."
 # What Excel's plain “CSV” is in each part of the world.
@@ -43,11 +43,26 @@ def as_utf8(content: bytes, options: Options) -> tuple[bytes, list[str]]:
         return data, []
 
     words = [found[0] for found in islice(_UNUSUAL_WORD.finditer(content), 1000)]
+    _check_unmixed(content, words)
     is_foreign = 2 * sum(bool(_OTHER_ALPHABET.search(word)) for word in words) > len(words)
     is_doubtful = is_foreign and usual == "cp1252" and not options.encoding
     if is_doubtful or decoded.original_encoding != usual:
         raise _which_encoding(content, words)
-    return data, [f"The text is read as {ENCODINGS[usual]}, as in {_sample(words, usual)}."]
+    note = f"The text is read as {ENCODINGS[usual]}. If names look wrong, save it as “CSV UTF-8”."
+    return data, [note]
+
+
+def _check_unmixed(content: bytes, words: list[bytes]) -> None:
+    """For one stray byte, another encoding would garble all the rest of a file in UTF-8."""
+    in_utf8 = sum(word.decode(errors="ignore").encode() == word for word in words)
+    try:
+        content.decode()
+    except UnicodeDecodeError as error:
+        if 2 * in_utf8 > len(words):
+            line = locate(content.count(b"\n", 0, error.start) + 1)
+            raise Refusal(
+                f"{line} has a character in another encoding than the rest. Type it again."
+            ) from None
 
 
 def _which_encoding(content: bytes, words: list[bytes]) -> Refusal:
@@ -55,7 +70,7 @@ def _which_encoding(content: bytes, words: list[bytes]) -> Refusal:
     for encoding, name in ENCODINGS.items() if b"\0" not in content else ():
         with suppress(UnicodeDecodeError):
             content.decode(encoding)
-            choices[encoding] = f"{name}: {_sample(words, encoding)}"
+            choices[encoding] = f"{name}: {quote(words[0].decode(encoding, 'ignore')[:12])}"
     if not choices:
         return Unrecognised(f"The file is not text in a known encoding. {SAVE_AS}")
     return Question(
@@ -63,7 +78,3 @@ def _which_encoding(content: bytes, words: list[bytes]) -> Refusal:
         "encoding",
         choices,
     )
-
-
-def _sample(words: list[bytes], encoding: str) -> str:
-    return quote(words[0].decode(encoding, "ignore")[:12])

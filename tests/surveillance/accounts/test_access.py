@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from django.http import HttpResponseForbidden
 
 from modeling.models import Version
 from modeling.recipes import recipes
@@ -54,7 +55,9 @@ def test_nobody_gets_anything_without_signing_in(client, db):
 
 
 @pytest.mark.one_stack
-def test_each_role_gets_just_its_routes(browse, settings):
+def test_each_role_gets_just_its_routes(browse, settings, monkeypatch):
+    # Drawing the page of each of a thousand refusals would be most of this test's time.
+    monkeypatch.setattr("django.conf.urls.handler403", lambda *_, **__: HttpResponseForbidden())
     settings.API_CALLS_PER_MINUTE = 5 * len(ROUTES)
     clients, wrong = {role: browse(role) for role in ANYONE}, {}
 

@@ -200,6 +200,7 @@ def test_the_first_problems_are_listed_and_all_are_counted():
         (b"week_ending,ili_percent\n2024-01-13,2\n", "ILI reports, which also needs: location"),
         (f"{HEADER},ILI percent\nUS,2024-01-13,2,3\n".encode(), "Two columns are headed"),
         (f"{HEADER}\nUS,2024-01-13,200\n".encode(), "No row can be used. Line 2.*0 to 100"),
+        ("venue_id,name\n1,Olé\n2,Café\n".encode() + b"3,Cr\xeape", "Line 4 .* another encoding"),
         (b"a," * 20_000, "more than 16,384 columns"),
         (b"venue_id,name\n1," + b"a" * 40_000, "Line 2, column “name”: a cell is longer"),
     ],
