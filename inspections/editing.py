@@ -37,8 +37,10 @@ def set_closed(venue: Venue, *, closed: bool, by: User) -> None:
         for visit in Dispatch.objects.open().filter(venue=venue):
             dispatching.cancel(visit, reason="The venue has closed.", by=by)
     else:
-        venue.closed_on, venue.status = None, Venue.Status.ACTIVE
-        venue.edits = (venue.edits or {}) | {"status": venue.status}
+        venue.closed_on = None
+        if venue.status == Venue.Status.CLOSED:  # or loading that file again would close it
+            venue.status = Venue.Status.ACTIVE
+            venue.edits = (venue.edits or {}) | {"status": venue.status}
     venue.save(update_fields=["closed_on", "status", "edits"])
     audit(by, "Closed a venue" if closed else "Reopened a venue", venue)
     runs.start_refresh("venues", "A venue closed" if closed else "A venue reopened")
