@@ -31,10 +31,9 @@ class Standing:
     @cached_property
     def fallback(self) -> Version | None:
         """The newest other version that passed its test."""
-        others = Version.objects.filter(job=self.recipe.name).exclude(pk=self.deployment.live_id)
-        return next(
-            (each for each in others if each.score is not None and not each.beaten_by), None
-        )
+        versions = Version.objects.filter(job=self.recipe.name)
+        passed = (each for each in versions if each.score is not None and not each.beaten_by)
+        return next((each for each in passed if each != self.deployment.live), None)
 
     @property
     def needs_attention(self) -> bool:
