@@ -5,11 +5,12 @@ from urllib.parse import quote
 
 from django import forms
 
+from surveillance.forms import Lines
 from surveillance.searches.readers.wikimedia import PLACE_SEPARATOR
 from surveillance.sources.connectors import replies
 from surveillance.sources.connectors.catalog import Connector, Haul, Order, PullFailed
 from surveillance.sources.connectors.client import Client, Rejected
-from surveillance.sources.connectors.forms import Address, Lines
+from surveillance.sources.connectors.forms import Address
 from surveillance.sources.gazetteer import NATION, REGIONS, STATES
 
 FIRST_DAY = date(2015, 7, 1)  # of Wikimedia's counts
