@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 from django import forms
 
+from surveillance.forms import Lines
 from surveillance.sources.connectors import replies
 from surveillance.sources.connectors.catalog import (
     Connector,
@@ -17,7 +18,7 @@ from surveillance.sources.connectors.catalog import (
     connectors,
 )
 from surveillance.sources.connectors.client import Client
-from surveillance.sources.connectors.forms import Address, Lines
+from surveillance.sources.connectors.forms import Address
 
 PAGE = 100
 FIELDS = ["uri", "author.did", "record.text", "record.createdAt", "indexedAt", "record.langs"]

@@ -8,11 +8,9 @@ from django.db.models import Count
 
 from modeling.studies import Study
 from modeling.text.catalog import LANGUAGES, language_name
-from surveillance.forms import Terms
+from surveillance.forms import Lines
 from surveillance.posts import corpus
 from surveillance.posts.models import Example
-
-MOST_TRANSLATORS = 4
 
 
 def labelled_languages() -> list[tuple[str, str]]:
@@ -31,15 +29,9 @@ def source_languages() -> dict[str, str]:
     return {"en": LANGUAGES["en"], **dict(labelled_languages())}
 
 
-class Names(Terms):
-    """One on each line, with their case kept."""
-
-    def to_python(self, value: Any) -> Any:
-        lines = value if isinstance(value, list | tuple) else str(value or "").splitlines()
-        names = list(dict.fromkeys(filter(None, (str(line).strip() for line in lines))))
-        if len(names) > MOST_TRANSLATORS or any(len(name) > 200 for name in names):
-            raise forms.ValidationError(f"Give at most {MOST_TRANSLATORS} of 200 characters.")
-        return names
+class Translators(Lines):
+    widget = forms.Textarea({"rows": 4})
+    most = 4
 
 
 class Transfer(forms.Form):
@@ -50,7 +42,7 @@ class Transfer(forms.Form):
         initial=lambda: next(iter(dict(labelled_languages())), None),
         error_messages={"required": "Load labelled texts first, such as MedWeb's files."},
     )
-    translators = Names(
+    translators = Translators(
         label="Translation models",
         help_text="Optional: Hugging Face names, one on each line, such as "
         "Helsinki-NLP/opus-mt-en-es. Translated files that you loaded are used anyway.",
