@@ -1,5 +1,6 @@
 """Fit a text classifier and apply it: the one way in, for the site and for backtests."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pkgutil import resolve_name
 
@@ -16,6 +17,7 @@ from modeling.text.catalog import MODELS, TASKS, Settings
 from modeling.text.label_sets import LabelSets
 from modeling.text.starter import starter_examples
 from modeling.text.svm import NgramSVM
+from modeling.text.tokens import ngrams
 
 # The probability from which a label is given. F1 peaks at about half its own best value, and a
 # missed report costs more than a false one.
@@ -94,14 +96,19 @@ def predict(
     return pd.DataFrame(columns, index=posts.index)
 
 
-def strongest_features(estimator: Classifier, count: int = 20) -> pd.DataFrame:
-    """Columns label, feature, weight: the SVM's n-grams most for and most against each label."""
+def strongest_features(estimator: Classifier, texts: Iterable[str], count: int) -> pd.DataFrame:
+    """Columns label, feature, weight: the SVM's n-grams most for and most against each label.
+
+    Only those of the user's `texts` or the English starter, as the user may read no other script.
+    """
     svm = estimator.model.svm_ if isinstance(estimator.model, Blend) else estimator.model
     columns = ["label", "feature", "weight"]
     if not isinstance(svm, NgramSVM):
         return pd.DataFrame(columns=columns)
+    english = starter_examples(estimator.settings.task).query("language == 'en'").text
+    readable = {gram for text in (*texts, *english) for gram in ngrams(text)}
     frames = [
-        svm.strongest_features(position, count).assign(label=label)
+        svm.strongest_features(position, count, readable).assign(label=label)
         for position, label in enumerate(estimator.labels)
     ]
     return pd.concat(frames, ignore_index=True)[columns]

@@ -4,7 +4,7 @@ import pytest
 
 from modeling import artifacts
 from modeling.text.catalog import Settings
-from modeling.text.classify import fit, predict
+from modeling.text.classify import fit, predict, strongest_features
 from modeling.text.encoder import Encoder
 
 REPORT = "I have food poisoning, been throwing up all night"
@@ -131,3 +131,11 @@ def test_examples_in_japanese_do_not_make_chinese_familiar(starter_symptoms):
 def test_words_shared_with_english_do_not_make_french_familiar(starter_symptoms):
     texts = np.array(["Encore une migraine dans le train", "Another migraine on the train"])
     assert starter_symptoms.model.screen_.is_familiar(texts).tolist() == [False, True]
+
+
+def test_japanese_words_are_shown_only_to_those_with_japanese_examples(starter_symptoms):
+    def shown(*texts):
+        return "".join(strongest_features(starter_symptoms, texts, count=12).feature)
+
+    assert shown().isascii()
+    assert "咳" in shown("咳が続く")
