@@ -101,7 +101,7 @@ def linked(rows: pd.DataFrame, plot: Plot) -> Chart:
         x=path(plot.x),
         y=path(plot.y),
         mode="lines",
-        line={"color": charts.translucent(charts.MUTED, 0.2), "width": 0.7},
+        line={"color": charts.MUTED, "width": 1.2},
         hoverinfo="skip",
         showlegend=False,
     )
@@ -117,9 +117,14 @@ def linked(rows: pd.DataFrame, plot: Plot) -> Chart:
         )
         for name, part, marker in each_series(rows, plot)
     ]
-    x, y = ({"title": {"text": name}, "showgrid": False} for name in (plot.x, plot.y))
+    hidden = {"visible": False}  # only nearness means anything
     return charts.chart(
-        [links, *points], showlegend=True, hovermode="closest", xaxis=x, yaxis=y, height=520
+        [links, *points],
+        showlegend=True,
+        hovermode="closest",
+        xaxis=hidden,
+        yaxis=hidden,
+        height=520,
     )
 
 
