@@ -7,6 +7,8 @@ from typing import ClassVar
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from django.db import connection
 from django.db.models import Q
 
@@ -99,13 +101,16 @@ class RecordStore:
         )
 
     def stored_among(self, incoming: pd.DataFrame) -> pd.DataFrame:
-        """At least the stored rows with these keys, in time that grows with the file alone."""
-        stored = self.model.stored.exclude(batch__in=Import.unpublished())
-        keys, columns = incoming[self.key].tolist(), list(incoming.columns)
-        if not self.model.stored.all()[2 * len(keys) :].exists():
-            return frames.select(stored, columns)
+        """The stored rows with these keys, in time and memory that grow with the file alone."""
+        keys, everything = pa.array(incoming[self.key]), self.model.stored.order_by()
+        if not everything[2 * len(keys) :].exists():  # reading all keys beats asking for each
+            known = pd.concat(frames.select_in_parts(everything, [self.key]))[self.key]
+            keys = keys.filter(pc.is_in(keys, pa.array(known).cast(keys.type)))
+        stored = everything.exclude(batch__in=Import.unpublished())
         parts = (keys[at : at + KEYS_PER_READ] for at in range(0, len(keys) or 1, KEYS_PER_READ))
-        return pd.concat(frames.select(stored.filter(pk__in=part), columns) for part in parts)
+        return pd.concat(
+            frames.select(stored.filter(pk__in=part.to_pylist()), list(incoming)) for part in parts
+        )
 
     def stage(
         self,
