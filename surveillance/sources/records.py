@@ -51,6 +51,7 @@ class RecordStore:
     # Given a file's rows and the stored rows with the same keys, what should be stored.
     reconcile: Callable[[pd.DataFrame, pd.DataFrame], pd.DataFrame] = lambda rows, stored: rows
     bookkeeping: tuple[str, ...] = ()  # columns that are kept up, but whose change is no news
+    revisable: bool = True  # if not, a row stays as it first came
 
     @property
     def key(self) -> str:
@@ -67,9 +68,10 @@ class RecordStore:
     def compare(self, reading: Reading, *, source: str, file_name: str) -> Changes:
         incoming = self.from_tidy(reading.frame)
         incoming = incoming.assign(retired=incoming.get("retired", False))
-        known = self.stored_among(incoming)
+        compared = incoming if self.revisable else incoming[[self.key]]
+        known = self.stored_among(compared)
         position = pd.Index(known[self.key]).get_indexer(incoming[self.key])
-        new, after = incoming[position < 0], incoming[position >= 0]
+        new, after = incoming[position < 0], compared[position >= 0]
         before = known.iloc[position[position >= 0]].set_axis(after.index)
         for column, lines in reading.blanked.items():  # a bad field never wipes a good one
             if column in after:
