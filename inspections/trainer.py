@@ -104,19 +104,19 @@ def particulars(venues: pd.DataFrame, inspections: pd.DataFrame) -> pd.DataFrame
     routine = visits[visits.kind.isin([ROUTINE, ""])].groupby("venue_id")
     venues = venues.set_index("venue_id", drop=False)
     days = venues.risk_category.map(Policy.current().days_between_visits).astype(int)
+    areas = venues[venues.postal_code != ""].groupby("postal_code")
     found_by = venues.name.str.cat(venues[["address", "postal_code", "venue_id"]], sep="\n")
-    return (
-        venues[["venue_id", "city", "cuisine"]]
-        .assign(
-            last_inspected=visits.groupby("venue_id")["date"].max(),
-            last_failed=routine.failed.last(),
-            required_by=routine["date"].max().reindex(venues.index) + pd.to_timedelta(days, "D"),
-            district=team.districts_of(venues),
-            stop=names.stops_of(venues),
-            search_text=found_by.map(names.folded),
-        )
-        .reset_index(drop=True)
+    rows = venues[["venue_id", "city", "cuisine"]].assign(
+        last_inspected=visits.groupby("venue_id")["date"].max(),
+        last_failed=routine.failed.last(),
+        required_by=routine["date"].max().reindex(venues.index) + pd.to_timedelta(days, "D"),
+        district=team.districts_of(venues),
+        stop=names.stops_of(venues),
+        area_latitude=areas.latitude.transform("mean"),
+        area_longitude=areas.longitude.transform("mean"),
+        search_text=found_by.map(names.folded),
     )
+    return rows.reset_index(drop=True)
 
 
 def flag_listings(venues: pd.DataFrame) -> None:

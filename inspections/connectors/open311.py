@@ -7,10 +7,11 @@ from typing import Any
 
 from django import forms
 
+from surveillance.forms import Lines
 from surveillance.sources.connectors import replies
 from surveillance.sources.connectors.catalog import Connector, Haul, Key, Order, PullFailed
 from surveillance.sources.connectors.client import Client
-from surveillance.sources.connectors.forms import Address, Lines, tucked
+from surveillance.sources.connectors.forms import Address, tucked
 
 from .socrata import SECTIONS
 

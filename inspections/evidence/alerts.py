@@ -62,6 +62,8 @@ def much_reported(since: date) -> pd.DataFrame:
     """The credits of each address that ever had enough of them to be worth a closer look."""
     credits = Credit.objects.filter(day__gte=since - WINDOW).exclude(post__wrong=True)
     rows = frames.select(credits, ["venue_id", "post", "complaint", "day", "share", "expected"])
+    if len(rows) < REPORTS[0]:
+        return rows[:0].assign(stop="")
     places = ["venue_id", "address", "postal_code", "city"]
     venues = frames.select(Venue.stored.filter(pk__in=credits.values("venue")), places)
     rows = rows.merge(venues[["venue_id"]].assign(stop=stops_of(venues))).assign(

@@ -4,12 +4,13 @@ Posts soon lose their text and position. Evidence that rests on such a post stay
 """
 
 import hashlib
-from datetime import timedelta
+from datetime import UTC, timedelta
 
 import pandas as pd
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import TruncDate
 from django.utils import timezone
 
 from inspections.models import Credit, Gathering, Policy, SickPost, Venue, active
@@ -102,8 +103,8 @@ def find(venues: pd.DataFrame) -> pd.DataFrame:
 
 
 def day_loaded(batches: pd.Series) -> pd.Series:
-    moments = dict(Import.objects.exclude(published_at=None).values_list("pk", "published_at"))
-    return pd.to_datetime(batches.map({pk: moment.date() for pk, moment in moments.items()}))
+    days = Import.objects.values_list("pk", TruncDate("published_at", tzinfo=UTC))
+    return pd.to_datetime(batches.map(dict(days)))
 
 
 @transaction.atomic

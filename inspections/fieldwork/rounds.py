@@ -44,7 +44,7 @@ def directions_to(venue: Venue) -> str:
 def rounds_of(inspector: User) -> list[Round]:
     today = timezone.localdate()
     days: dict[date, dict[str, list[Dispatch]]] = defaultdict(lambda: defaultdict(list))
-    waiting = Dispatch.objects.open().filter(inspector=inspector).select_related("venue")
+    waiting = Dispatch.objects.open().filter(inspector=inspector).select_related("venue__rank")
     for visit in waiting.order_by("venue__postal_code", "venue__address", "venue"):
         days[max(today, visit.due_on)][visit.venue.stop].append(visit)
     starts = {today: last_stop_today(inspector)}
@@ -56,7 +56,7 @@ def rounds_of(inspector: User) -> list[Round]:
 
 def last_stop_today(inspector: User) -> Venue | None:
     made = Dispatch.objects.made_on(timezone.localdate()).filter(inspector=inspector)
-    last = made.select_related("venue").order_by("ended_at").last()
+    last = made.select_related("venue__rank").order_by("ended_at").last()
     return last.venue if last else None
 
 
@@ -69,7 +69,13 @@ def in_order(stops: list[Stop], start: Venue | None) -> list[Stop]:
 
 
 def positions_of(venues: list[Venue]) -> np.ndarray:
-    return np.array([(venue.latitude, venue.longitude) for venue in venues], float)
+    return np.array([rough_position(venue) for venue in venues], float)
+
+
+def rough_position(venue: Venue) -> tuple[float | None, float | None]:
+    if venue.latitude is None and hasattr(venue, "rank"):
+        return venue.rank.area_latitude, venue.rank.area_longitude
+    return venue.latitude, venue.longitude
 
 
 def summary(inspector: User) -> dict[str, Any]:

@@ -92,7 +92,7 @@ class ResultForm(forms.Form):
         if scheme and "score" in self.fields:
             self.fields["score"].label = "Score"
         if scheme and scheme.points:  # elsewhere a count is optional, and one left out isn't 0
-            self.initial |= dict.fromkeys(COUNTS, 0)
+            self.initial.update(dict.fromkeys(COUNTS, 0))
 
     def clean(self) -> dict[str, Any]:
         result = self.cleaned_data

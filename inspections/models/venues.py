@@ -111,6 +111,8 @@ class Rank(models.Model):
     city = models.TextField(blank=True)
     cuisine = models.TextField(blank=True)
     stop = models.TextField(db_index=True)
+    area_latitude = models.FloatField(null=True, help_text="Of the middle of its postal code.")
+    area_longitude = models.FloatField(null=True)
     last_failed = models.BooleanField(null=True, help_text="At its last routine inspection.")
     search_text = models.TextField(help_text="Its name, address and id, without case or accents.")
 

@@ -11,6 +11,7 @@ NEAR_METRES = 50
 SAME_NAME_METRES = 250  # a geocoder may put an address at the far end of its block or mall
 COVERED_METRES = 1000  # a place with no permit this near is probably in another jurisdiction
 GIVEN = ["venue_id", "venue_name", "address"]
+FOUND = {"place": int, "venue": int, "named": bool, "placed": bool}
 
 
 def match(reports: pd.DataFrame, venues: pd.DataFrame) -> pd.DataFrame:
@@ -19,6 +20,8 @@ def match(reports: pd.DataFrame, venues: pd.DataFrame) -> pd.DataFrame:
     A report has a position and the GIVEN columns, any of them empty. What it says of the place
     outweighs the name, so a complaint from the next county never lands on a namesake in town.
     """
+    if reports.empty:
+        return pd.DataFrame(columns=list(FOUND)).astype(FOUND)
     by_id = _equal(reports.venue_id, venues.venue_id)
     rest = reports.drop(index=by_id.place)
     names = rest.venue_name.map(plain_name)
@@ -43,7 +46,7 @@ def match(reports: pd.DataFrame, venues: pd.DataFrame) -> pd.DataFrame:
         located.drop(columns="at_address"),
         by_name.assign(named=True, placed=False),
     ]
-    return pd.concat(found, ignore_index=True).astype({"place": int, "venue": int})
+    return pd.concat(found, ignore_index=True).astype(FOUND)
 
 
 def without_permit(listings: pd.DataFrame, venues: pd.DataFrame) -> pd.Series:

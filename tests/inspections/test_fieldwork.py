@@ -148,6 +148,13 @@ def test_a_round_follows_the_street_with_one_stop_for_each_address(send, people,
         assert [min(visit.venue_id for visit in stop.visits) for stop in stops] == onward
 
 
+def test_a_venue_with_no_position_is_visited_with_its_postal_code(send, people):
+    Venue.objects.filter(pk="2").update(latitude=None, longitude=None)
+    for venue in ("0", "2", "19"):
+        send(venue)
+    assert rounds.rounds_of(people["inspector"])[0].stops[1].venue.pk == "2"
+
+
 def test_both_inspectors_hear_of_a_reassignment_even_after_a_failure(
     send, api, settings, monkeypatch, today
 ):

@@ -136,5 +136,6 @@ def test_the_results_page_gives_the_tests_and_the_estimate(browse):
         "Fisher’s exact",
         "125 illnesses",
         "It needs about",
+        "too early to judge",
     ):
         assert said in page

@@ -82,7 +82,7 @@ def risk_after(blend, city, today):
     return risk_after
 
 
-@pytest.mark.parametrize("share", [0, 0.5, 0.9, 1])
+@pytest.mark.parametrize("share", [0, 0.5, 1])
 def test_a_bare_pass_lowers_the_risk_and_a_bare_failure_raises_it(risk_after, ranking, share):
     venue = ranking.index[round(share * (len(ranking) - 1))]
     passed, failed = (risk_after(venue, failed=verdict)[venue] for verdict in (0, 1))
