@@ -28,6 +28,12 @@ def unchanged_shape(frame: pd.DataFrame) -> pd.DataFrame:
     return frame
 
 
+def positions(keys: pd.Series, among: pd.Series) -> np.ndarray:
+    """Of each key, or -1. An index of pandas would first make a Python string of each."""
+    wanted, known = (pa.array(each.astype("str")) for each in (keys, among))
+    return pc.index_in(wanted, known).fill_null(-1).to_numpy()
+
+
 @dataclass
 class Update:
     """Changed rows, which staging prepares so that publishing takes one statement."""
@@ -70,7 +76,7 @@ class RecordStore:
         incoming = incoming.assign(retired=incoming.get("retired", False))
         compared = incoming if self.revisable else incoming[[self.key]]
         known = self.stored_among(compared)
-        position = pd.Index(known[self.key]).get_indexer(incoming[self.key])
+        position = positions(incoming[self.key], known[self.key])
         new, after = incoming[position < 0], compared[position >= 0]
         before = known.iloc[position[position >= 0]].set_axis(after.index)
         for column, lines in reading.blanked.items():  # a bad field never wipes a good one
@@ -103,15 +109,20 @@ class RecordStore:
         )
 
     def stored_among(self, incoming: pd.DataFrame) -> pd.DataFrame:
-        """The stored rows with these keys, in time and memory that grow with the file alone."""
-        keys, everything = pa.array(incoming[self.key]), self.model.stored.order_by()
-        if not everything[2 * len(keys) :].exists():  # reading all keys beats asking for each
-            known = pd.concat(frames.select_in_parts(everything, [self.key]))[self.key]
-            keys = keys.filter(pc.is_in(keys, pa.array(known).cast(keys.type)))
-        stored = everything.exclude(batch__in=Import.unpublished())
-        parts = (keys[at : at + KEYS_PER_READ] for at in range(0, len(keys) or 1, KEYS_PER_READ))
+        """At least the stored rows with these keys, in time and memory that grow with the file."""
+        stored = self.model.stored.exclude(batch__in=Import.unpublished()).order_by()
+        keys = incoming[self.key]
+        if not self.model.stored.all()[2 * len(keys) :].exists():  # so all its keys are soon read
+            known = pd.concat(frames.select_in_parts(stored, [self.key]))
+            if list(incoming) == [self.key]:
+                return known
+            keys = keys[positions(keys, known[self.key]) >= 0]
+        keys = keys.sort_values()  # the index is read faster in order
+        parts = (
+            keys.iloc[at : at + KEYS_PER_READ] for at in range(0, len(keys) or 1, KEYS_PER_READ)
+        )
         return pd.concat(
-            frames.select(stored.filter(pk__in=part.to_pylist()), list(incoming)) for part in parts
+            frames.select(stored.filter(pk__in=part.tolist()), list(incoming)) for part in parts
         )
 
     def stage(
