@@ -9,7 +9,6 @@ from django.core.validators import MaxValueValidator, MinValueValidator, RegexVa
 from django.utils import timezone
 
 from surveillance import outbound
-from surveillance.forms import Lines as Lines
 from surveillance.sources.connectors.catalog import Connector
 from surveillance.sources.connectors.models import Feed
 
