@@ -21,6 +21,7 @@ from modeling.venues.ranking import fit, rank
 from surveillance.sources.models import Import
 
 REPLAY = pd.Timedelta(days=183)
+SEARCHED_CHARACTERS = 600  # an entry in a PostgreSQL index holds 2,704 bytes
 
 
 class VenueTrainer(Trainer):
@@ -114,7 +115,7 @@ def particulars(venues: pd.DataFrame, inspections: pd.DataFrame) -> pd.DataFrame
         stop=names.stops_of(venues),
         area_latitude=areas.latitude.transform("mean"),
         area_longitude=areas.longitude.transform("mean"),
-        search_text=found_by.map(names.folded),
+        search_text=found_by.map(names.folded).astype("str").str[:SEARCHED_CHARACTERS],
     )
     return rows.reset_index(drop=True)
 
