@@ -11,6 +11,7 @@ DAYS = 7 * WEEKS
 LOWEST_B, LOWEST_C = 14, 28
 LAPSE_WEEKS = 12
 BURST_COMPLAINTS, BURST_DAYS = 6, 18
+FORGOTTEN_EVERY, FORGOTTEN_DAYS = 30, 380  # so that some routine visits are overdue, as in any city
 
 
 def simulate_food(
@@ -28,9 +29,12 @@ def simulate_food(
     week_starts = np.arange(0, DAYS, 7)[:, None]
     trading = (opens <= week_starts) & (week_starts < closes)
     weekly_complaints = trading * (0.0012 * np.exp(0.5 * hazard) + 0.13 * lapsed)
+    inspections = _records(rng, _visits(rng, days, hazard, opens, closes), venues, days)
+    forgotten = inspections.venue_id.isin(venues.venue_id[FORGOTTEN_EVERY::FORGOTTEN_EVERY])
+    is_owed = forgotten & (pd.to_datetime(inspections.date) > days[-FORGOTTEN_DAYS])
     return {
         "venues": venues,
-        "inspections": _records(rng, _visits(rng, days, hazard, opens, closes), venues, days),
+        "inspections": inspections[~is_owed],
         "complaints": _complaints(rng, weekly_complaints, planted, venues, days),
     }
 
