@@ -1,9 +1,22 @@
 // Kitchens have poor signal. The day's pages, and each result until it is recorded, stay on the phone.
 
 const MOST_SAVED = 20;
+const RETRY_MILLISECONDS = 3000;
 
 // A result that the inspector has tried to send goes by itself once there is a signal.
 const outbox = (key) => `${key}-unsent`;
+
+async function hasSignal() {
+  // A phone can be "online" with no usable signal. No saved page has this address.
+  const probe = () => fetch(`${location.pathname}?signal`, { method: "HEAD" });
+  return navigator.onLine && probe().then((reply) => reply.ok && !reply.redirected, () => false);
+}
+
+// It goes on trying until `send` has been called, which leaves the page.
+async function sendWhenPossible(isHeld, send) {
+  if (isHeld() && (await hasSignal()) && isHeld()) send();
+  else setTimeout(sendWhenPossible, RETRY_MILLISECONDS, isHeld, send);
+}
 
 function restoreDraft(form, key) {
   // A saved page may be from an earlier day.
@@ -33,11 +46,6 @@ function keepDraft(form) {
     localStorage.removeItem(outbox(key));
     notice.hidden = true;
   };
-  const sendIfHeld = () => {
-    if (!localStorage.getItem(outbox(key))) return;
-    release(); // first, so that a result which is refused isn't sent over and over
-    form.requestSubmit();
-  };
 
   restoreDraft(form, key);
   form.querySelector(".errorlist")?.scrollIntoView({ block: "center" });
@@ -51,9 +59,12 @@ function keepDraft(form) {
     event.preventDefault();
     hold();
   });
-  addEventListener("online", sendIfHeld);
   if (location.hash === "#unsent") hold();
-  else sendIfHeld();
+  const send = () => {
+    release(); // first, so that a result which is refused isn't sent over and over
+    form.requestSubmit();
+  };
+  sendWhenPossible(() => localStorage.getItem(outbox(key)), send);
 }
 
 function markDrafts(list) {
@@ -82,20 +93,16 @@ async function savePages(list) {
 }
 
 // A held result's page sends it, and leads back to the list, which opens the next.
-async function sendHeld(list) {
+function sendHeld(list) {
   const tags = [...list.querySelectorAll("[data-has-draft]")];
-  const held = tags.find((tag) => localStorage.getItem(outbox(tag.dataset.hasDraft)));
-  if (!held || !navigator.onLine) return;
-  // A phone can be "online" with no usable signal. No saved page has this address.
-  await fetch(`${list.dataset.list}?signal`, { method: "HEAD" });
-  location.assign(held.parentElement.querySelector("a").href);
+  const held = () => tags.find((tag) => localStorage.getItem(outbox(tag.dataset.hasDraft)));
+  sendWhenPossible(held, () => location.assign(held().parentElement.querySelector("a").href));
 }
 
 document.querySelectorAll("form[data-draft]").forEach(keepDraft);
 for (const list of document.querySelectorAll("[data-worker]")) {
-  const ignore = () => {}; // both need a signal, and saving needs TLS too
   markDrafts(list);
-  if (navigator.onLine) savePages(list).catch(ignore);
-  sendHeld(list).catch(ignore);
-  addEventListener("online", () => sendHeld(list).catch(ignore));
+  // It needs TLS and a signal. Without them, the page just doesn't say that it is saved.
+  if (navigator.onLine) savePages(list).catch(() => {});
+  sendHeld(list);
 }
