@@ -128,6 +128,8 @@ def keep_only_words_of(estimator: Classifier, texts: list[str]) -> None:
 def _starter(settings: Settings, *, beside: int) -> pd.DataFrame:
     """The starter examples, with their `weight` beside so many of the user's own."""
     starter = starter_examples(settings.task)
+    if beside >= STARTER_WORTH:
+        starter = starter[~starter.extra]
     weight = min(1, STARTER_WORTH / len(starter)) / (1 + beside / STARTER_HALF_WEIGHT_AT)
     if settings.model == "svm":
         starter = starter[~starter.scarce]

@@ -17,12 +17,16 @@ FEWEST_FOR_THE_SVM = 500  # examples in a language; with fewer, it hardly beats 
 
 
 def starter_examples(task: str) -> pd.DataFrame:
-    """Columns: text, language, origin, the labels (0 or 1), and if the language is `scarce`."""
+    """Columns: text, language, origin, the labels (0 or 1), and two flags.
+
+    An `extra` example serves until the user has many. A `scarce` one's language has few examples.
+    """
     rows = pd.DataFrame(
         {
             "text": post,
             "language": file["language"],
             "origin": file["origin"],
+            "extra": group.get("extra", file.get("extra", False)),
             **{label: int(label in group["labels"]) for label in TASKS[task]},
         }
         for file in _files(task)

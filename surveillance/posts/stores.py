@@ -55,7 +55,7 @@ POSTS = RecordStore(
     date_column="week_ending",
     from_tidy=from_tidy,
     # A post stays as it first came, so that loading it again never brings back forgotten text.
-    reconcile=lambda incoming, stored: stored,
+    revisable=False,
 )
 
 

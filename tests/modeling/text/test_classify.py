@@ -88,3 +88,13 @@ def test_the_catalog_is_light_and_the_svm_needs_no_torch():
         "import modeling.text.backtest; assert 'torch' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_extra_starter_examples_give_way_to_many_of_the_users_own(japanese, monkeypatch):
+    def knows_hay_fever():
+        estimator = fit(japanese, Settings("symptoms", "svm", with_starter=True))
+        return "花粉症" in estimator.model.vocabulary_
+
+    assert knows_hay_fever()
+    monkeypatch.setattr(classify, "STARTER_WORTH", len(japanese))
+    assert not knows_hay_fever()
