@@ -15,7 +15,6 @@ def time_commands(site: Site) -> pd.DataFrame:
     commands = {
         "help": ["help"],
         "adduser": ["adduser", "someone", "--role", "inspector"],
-        "pull, of no feed": ["pull"],
         **{f"export {table}": ["export", table] for table in TABLES},
         "backup": ["backup", site.folder / "copy.backup"],
         "load --dry-run, of one row": ["load", "--dry-run", report],

@@ -84,7 +84,8 @@ def time_job(data: Path, name: str) -> pd.DataFrame:
             command = ["backtest", name, *files, *job.options.split(), "--out", folder / "out.csv"]
             each = [command_cost(site, *command, "--model", model) for model in job.models]
             costs[size] = pd.DataFrame(each, job.models)
-    return pd.concat(costs, axis=1).assign(ratio=costs["all"].seconds / costs["a tenth"].seconds)
+    costs["ratio"] = costs["all"] / costs["a tenth"]
+    return pd.concat(costs, axis=1)
 
 
 def main() -> None:

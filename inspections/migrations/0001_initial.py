@@ -18,6 +18,13 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Gathering',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('inputs', models.CharField(help_text='A hash.', max_length=64)),
+            ],
+        ),
+        migrations.CreateModel(
             name='IssuedRanking',
             fields=[
                 ('run', models.OneToOneField(on_delete=django.db.models.deletion.PROTECT, primary_key=True, related_name='+', serialize=False, to='modeling.run')),
@@ -87,16 +94,13 @@ class Migration(migrations.Migration):
                 ('onset_at', models.DateTimeField(null=True)),
                 ('contact', models.TextField(blank=True)),
                 ('erased', models.BooleanField(default=False, help_text='Its text and contact are gone for good.')),
-                ('due_on', models.DateField(db_index=True, help_text='None if it came as history.', null=True)),
+                ('due_on', models.DateField(help_text='None if it came as history.', null=True)),
                 ('outcome', models.CharField(blank=True, choices=[('confirmed', 'Inspected: a problem was found'), ('nothing_found', 'Inspected: nothing was found'), ('no_action', 'Noted, with no visit'), ('referred', 'Referred to another authority'), ('wrong', 'Wrong: not an illness from food, or a duplicate')], max_length=15)),
                 ('handled_at', models.DateTimeField(help_text='When staff last changed it.', null=True)),
                 ('batch', models.ForeignKey(help_text='The import that added it; none if staff did.', null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='sources.import')),
                 ('owner', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('eaten_at', models.ManyToManyField(help_text='Takes the place of any other match.', related_name='+', to='inspections.venue')),
             ],
-            options={
-                'abstract': False,
-            },
         ),
         migrations.CreateModel(
             name='District',
@@ -164,22 +168,17 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='Rank',
+            name='Credit',
             fields=[
-                ('venue', models.OneToOneField(db_constraint=False, on_delete=django.db.models.deletion.DO_NOTHING, primary_key=True, related_name='rank', serialize=False, to='inspections.venue')),
-                ('position', models.PositiveIntegerField(db_index=True)),
-                ('risk', models.FloatField(help_text='The chance that it would fail a routine inspection now.')),
-                ('reasons', models.TextField(help_text='A sentence on each line, the strongest first.')),
-                ('last_inspected', models.DateField(null=True)),
-                ('required_by', models.DateField(help_text='Its next routine visit; none if its first.', null=True)),
-                ('district', models.TextField(blank=True, db_index=True)),
-                ('stop', models.TextField(db_index=True)),
-                ('last_failed', models.BooleanField(help_text='At its last routine inspection.', null=True)),
-                ('search_text', models.TextField(help_text='Its name, address and id, without case or accents.')),
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('day', models.DateField(db_index=True)),
+                ('share', models.FloatField()),
+                ('sure', models.BooleanField(default=False, help_text='The match needs no review.')),
+                ('expected', models.FloatField(default=0, help_text='Sick patrons at any venue as busy.')),
+                ('complaint', models.ForeignKey(db_constraint=False, null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='credits', to='inspections.complaint')),
+                ('venue', models.ForeignKey(db_constraint=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='credits', to='inspections.venue')),
+                ('post', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='credits', to='inspections.sickpost')),
             ],
-            options={
-                'ordering': ['position'],
-            },
         ),
         migrations.CreateModel(
             name='Trial',
@@ -226,6 +225,29 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Rank',
+            fields=[
+                ('venue', models.OneToOneField(db_constraint=False, on_delete=django.db.models.deletion.DO_NOTHING, primary_key=True, related_name='rank', serialize=False, to='inspections.venue')),
+                ('position', models.PositiveIntegerField()),
+                ('risk', models.FloatField(help_text='The chance that it would fail a routine inspection now.')),
+                ('reasons', models.TextField(help_text='A sentence on each line, the strongest first.')),
+                ('last_inspected', models.DateField(null=True)),
+                ('required_by', models.DateField(db_index=True, help_text='Its next routine visit; none if its first.', null=True)),
+                ('district', models.TextField(blank=True)),
+                ('city', models.TextField(blank=True)),
+                ('cuisine', models.TextField(blank=True)),
+                ('stop', models.TextField(db_index=True)),
+                ('area_latitude', models.FloatField(help_text='Of the middle of its postal code.', null=True)),
+                ('area_longitude', models.FloatField(null=True)),
+                ('last_failed', models.BooleanField(help_text='At its last routine inspection.', null=True)),
+                ('search_text', models.TextField(help_text='Its name, address and id, without case or accents.')),
+            ],
+            options={
+                'ordering': ['position'],
+                'indexes': [models.Index(fields=['position', 'required_by', 'search_text'], name='inspections_positio_448788_idx'), models.Index(fields=['district', 'position', 'last_failed'], name='inspections_distric_ca2119_idx'), models.Index(fields=['city', 'position', 'last_failed'], name='inspections_city_55a5f7_idx'), models.Index(fields=['cuisine', 'position', 'last_failed'], name='inspections_cuisine_9c8a2a_idx')],
+            },
+        ),
+        migrations.CreateModel(
             name='Dispatch',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -253,21 +275,13 @@ class Migration(migrations.Migration):
                 'constraints': [models.UniqueConstraint(condition=models.Q(('status', 'open')), fields=('venue',), name='one_open_dispatch'), models.CheckConstraint(condition=models.Q(models.Q(('ended_at', None), ('status', 'open')), models.Q(models.Q(('status', 'open'), _negated=True), ('ended_at__isnull', False)), _connector='OR'), name='ended_unless_open')],
             },
         ),
-        migrations.CreateModel(
-            name='Credit',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('day', models.DateField(db_index=True)),
-                ('share', models.FloatField()),
-                ('sure', models.BooleanField(default=False, help_text='The match needs no review.')),
-                ('expected', models.FloatField(default=0, help_text='Sick patrons at any venue as busy.')),
-                ('complaint', models.ForeignKey(db_constraint=False, null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='credits', to='inspections.complaint')),
-                ('venue', models.ForeignKey(db_constraint=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='credits', to='inspections.venue')),
-                ('post', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='credits', to='inspections.sickpost')),
-            ],
-            options={
-                'constraints': [models.CheckConstraint(condition=models.Q(models.Q(('complaint__isnull', False), ('post', None)), models.Q(('complaint', None), ('post__isnull', False)), _connector='OR'), name='credit_for_one_report')],
-            },
+        migrations.AddIndex(
+            model_name='complaint',
+            index=models.Index(fields=['outcome', 'due_on'], name='inspections_outcome_9b7539_idx'),
+        ),
+        migrations.AddConstraint(
+            model_name='credit',
+            constraint=models.CheckConstraint(condition=models.Q(models.Q(('complaint__isnull', False), ('post', None)), models.Q(('complaint', None), ('post__isnull', False)), _connector='OR'), name='credit_for_one_report'),
         ),
         migrations.AddConstraint(
             model_name='trial',

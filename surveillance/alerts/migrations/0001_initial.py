@@ -24,6 +24,8 @@ class Migration(migrations.Migration):
                 ('url', models.CharField(max_length=300)),
                 ('level', models.PositiveSmallIntegerField(help_text='The worst so far.')),
                 ('reason', models.TextField(help_text='Why it reached that level.')),
+                ('latest', models.TextField(blank=True, help_text='How it stands since, while it is open.')),
+                ('eased_by', models.PositiveSmallIntegerField(default=0, help_text='Levels, while it is open.')),
                 ('predicted', models.BooleanField(default=False, help_text='That level was not measured.')),
                 ('started_on', models.DateField()),
                 ('ended_on', models.DateField(null=True)),

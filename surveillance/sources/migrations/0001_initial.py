@@ -19,7 +19,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('file_name', models.CharField(max_length=255)),
                 ('options', models.JSONField(default=dict, help_text="The user's answers about the file.")),
-                ('status', models.CharField(choices=[('uploaded', 'Waiting to be checked'), ('checking', 'Checking'), ('previewed', 'Ready to commit'), ('queued', 'Waiting to be published'), ('publishing', 'Publishing'), ('published', 'Published'), ('undone', 'Undone'), ('refused', 'Refused'), ('failed', 'Failed'), ('discarded', 'Discarded')], default='uploaded', max_length=12)),
+                ('status', models.CharField(choices=[('uploaded', 'Waiting to be checked'), ('checking', 'Checking'), ('previewed', 'Ready to import'), ('queued', 'Waiting to be imported'), ('publishing', 'Importing'), ('published', 'Imported'), ('undone', 'Undone'), ('refused', 'Refused'), ('failed', 'Failed'), ('discarded', 'Discarded')], default='uploaded', max_length=12)),
                 ('dataset_name', models.CharField(blank=True, max_length=30)),
                 ('companion_names', models.JSONField(default=list, help_text="The file's other data sets.")),
                 ('report', models.JSONField(default=dict, help_text='Counts, problems, notes and first rows.')),
@@ -109,7 +109,7 @@ class Migration(migrations.Migration):
                 ('values', models.BinaryField(help_text='Compressed float64, one per step, NaN for none.')),
                 ('relative', models.BooleanField(default=False, help_text="It came on a scale of its download's own, and was stitched on.")),
                 ('batch', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='sources.import')),
-                ('series', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='releases', to='sources.series')),
+                ('series', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='releases', to='sources.series')),
             ],
         ),
         migrations.CreateModel(
@@ -140,6 +140,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='import',
             constraint=models.UniqueConstraint(condition=models.Q(('status', 'publishing')), fields=('status',), name='one_import_at_a_time'),
+        ),
+        migrations.AddIndex(
+            model_name='release',
+            index=models.Index(fields=['series', 'last_day', 'batch'], name='release_ends'),
+        ),
+        migrations.AddIndex(
+            model_name='release',
+            index=models.Index(condition=models.Q(('relative', True)), fields=['series'], name='downloaded'),
         ),
         migrations.AddConstraint(
             model_name='series',
