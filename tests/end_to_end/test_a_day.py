@@ -107,6 +107,12 @@ def test_the_demo_fills_itself_and_serves_each_roles_day(site, sign_in):
     inspector.wait_for_load_state()
     assert inspector.evaluate("localStorage.length") == 0
 
+    click(inspector, "My visits")
+    click(inspector, f"Open {venue}")  # its re-inspection
+    inspector.get_by_label("No entry").check()
+    click(inspector, "Record the visit", "button")
+    expect(inspector.locator(".notice.good")).to_contain_text("tomorrow")
+
     supervisor.reload()
     expect(supervisor.get_by_role("row", name="Chicken held at 12 °C")).to_contain_text("Failed")
 
