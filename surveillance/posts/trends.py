@@ -1,6 +1,6 @@
 """The share of posts with each label, by week, and whether it is unusual."""
 
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
@@ -59,6 +59,16 @@ def find_rises(shares: np.ndarray, totals: np.ndarray) -> tuple[np.ndarray, np.n
         usual[week, known] = mean
         unusual[week, known] = (beyond_chance > LEAST_DEVIATIONS) & (share[known] > least)
     return usual, unusual
+
+
+def telling(weeks: pd.DataFrame, today: date) -> pd.DataFrame:
+    """Without the week in progress, unless it shows a rise or has no whole week before it.
+
+    Its first few posts would hide last week's outbreak, as if that had ended.
+    """
+    unfinished = weeks.week_ending >= pd.Timestamp(today)
+    last_week = ~unfinished & (weeks.week_ending >= pd.Timestamp(today - timedelta(weeks=1)))
+    return weeks[~unfinished] if last_week.any() and not weeks.unusual[unfinished].any() else weeks
 
 
 def latest(weeks: pd.DataFrame) -> list[dict[str, Any]]:

@@ -29,6 +29,7 @@ def overview(request: SignedInRequest) -> HttpResponseBase:
     weeks = trends.weekly(trends.tallies(**where))
     if request.GET.get("format") == "csv":
         return download("symptoms", iter([weeks]))
+    weeks = trends.telling(weeks, today := timezone.localdate())
     latest = trends.latest(weeks)
     now = next((row for row in latest if row["label"] == request.GET.get("label")), None)
     now = now or next(iter(latest), None)
@@ -51,7 +52,7 @@ def overview(request: SignedInRequest) -> HttpResponseBase:
         context |= {
             "now": now,
             "chart": chart(history),
-            "in_progress": now["week_ending"].date() >= timezone.localdate(),
+            "in_progress": now["week_ending"].date() >= today,
             "usual_total": trends.usual_total_if_short(history.total),
         }
         if "examples" in request.GET and request.user.can(Right.READ_POSTS):

@@ -242,6 +242,19 @@ def test_a_new_model_that_finds_more_is_not_an_outbreak(
     assert (cough["count"].tolist(), Episode.objects.count()) == ([25] * 8, 0)
 
 
+@pytest.mark.parametrize(
+    ("so_far", "headline"),
+    [(0, "20% of posts, an unusual rise"), (15, "50% of posts so far this week, an unusual rise")],
+)
+def test_the_week_in_progress_can_show_a_rise_but_not_hide_one(browse, so_far, headline):
+    weeks = pd.date_range(end=timezone.localdate() + timedelta(6), periods=7, freq="W-SAT")
+    counts = {"out_of": [1000] * 6 + [30], "posts": [20] * 5 + [200, so_far]}
+    rows = pd.DataFrame({"week_ending": weeks, **counts})
+    frames.insert(Tally, rows.assign(label="fever", version=0, stored=rows.out_of))
+    Post.stored.create(key="a", week_ending=weeks[-1], second=0)
+    assert headline in browse("epidemiologist").get("/posts/").text
+
+
 def test_a_week_with_far_fewer_posts_is_said_to_be_incomplete(browse):
     weeks = pd.date_range("2020-01-04", periods=3, freq="7D")
     rows = pd.DataFrame({"week_ending": weeks, "out_of": [900, 1100, 100], "posts": 10})
