@@ -89,7 +89,7 @@ def publish(batch: Import, content: Callable[[], bytes], listener: Progress = si
 
 def take_turn(batch: Import) -> bool:
     """One at a time and in the order of uploading, since a later file revises an earlier one."""
-    earlier = Import.objects.filter(status=Status.QUEUED, pk__lt=batch.pk)
+    earlier = Import.objects.filter(status=Status.QUEUED, created_at__lt=batch.created_at)
     while True:
         if not earlier.filter(heartbeat_at__gt=timezone.now() - PLACE_IS_KEPT).exists():
             with suppress(IntegrityError), transaction.atomic():

@@ -29,6 +29,7 @@ def start_again(batch: Import) -> None:
             options=batch.options,
             committed_by=batch.committed_by,
             status=Status.QUEUED if was_committed else Status.UPLOADED,
+            created_at=batch.created_at,  # which keeps its place in the queue
             is_retry=True,
         )
         batch.parts.update(batch=again)

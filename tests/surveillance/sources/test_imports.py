@@ -166,6 +166,19 @@ def test_files_that_are_committed_together_go_in_by_their_order(browse, monkeypa
     assert names() == {"501": "New"}
 
 
+def test_an_interrupted_import_still_goes_in_before_later_files(browse, monkeypatch):
+    admin = browse("admin")
+    first, second = (upload(admin, f"venue_id,name\n501,{name}")[1] for name in ("Old", "New"))
+    admin.post("/data/imports/commit/", {"import": [first.pk, second.pk]})
+    first.move("queued", "publishing", heartbeat_at=timezone.now() - timedelta(minutes=5))
+    actions.sweep()
+    again = Import.objects.get(is_retry=True)
+    monkeypatch.setattr(pipeline.time, "sleep", lambda _: process_import(again.pk))
+    process_import(second.pk)
+    process_import(again.pk)
+    assert names() == {"501": "New"}
+
+
 def test_inspections_may_come_before_their_venues(load):
     batch = load("inspection_id,venue_id,date,failed\na,501,2020-01-02,1\nb,501,2020-02-03,")
     assert "2 rows are of venues that aren't loaded" in batch.report["notes"][0]
