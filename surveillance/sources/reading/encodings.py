@@ -19,7 +19,6 @@ ENCODINGS = {
     "cp1253": "Greek",
     "cp1254": "Turkish",
 }
-_HIRAGANA = re.compile(rb"(\x82[\x9f-\xf1]){2}")  # in Shift JIS
 _UNUSUAL_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][@-\xff]*")
 _OTHER_ALPHABET = re.compile(rb"([\x80-\xff][@-~]?){3}")  # accents are seldom so close together
 
@@ -27,14 +26,15 @@ _OTHER_ALPHABET = re.compile(rb"([\x80-\xff][@-~]?){3}")  # accents are seldom s
 def as_utf8(content: bytes, options: Options) -> tuple[bytes, list[str]]:
     """The text, and what to tell the user about it.
 
-    No encoding is guessed by statistics, since a table has too few words for that to be safe.
+    It is Unicode, or what the user said, or else Western European, which some publishers use.
+    Where that reads wrong we ask, since a table has too few words for a guess to be safe.
     """
     if content.isascii():
         return content, []
     from bs4.dammit import UnicodeDammit  # slow to import, and most files do without
 
-    usual = options.encoding or ("cp932" if _HIRAGANA.search(content) else "cp1252")
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", usual])
+    encoding = options.encoding or "cp1252"
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", encoding])
     data = (decoded.unicode_markup or "").encode()
     if (
         str(decoded.original_encoding).startswith("utf")
@@ -45,11 +45,10 @@ def as_utf8(content: bytes, options: Options) -> tuple[bytes, list[str]]:
     words = [found[0] for found in islice(_UNUSUAL_WORD.finditer(content), 1000)]
     _check_unmixed(content, words)
     is_foreign = 2 * sum(bool(_OTHER_ALPHABET.search(word)) for word in words) > len(words)
-    is_doubtful = is_foreign and usual == "cp1252" and not options.encoding
-    if is_doubtful or decoded.original_encoding != usual:
+    if decoded.original_encoding != encoding or (is_foreign and not options.encoding):
         raise _which_encoding(content, words)
-    note = f"The text is read as {ENCODINGS[usual]}. If names look wrong, save it as “CSV UTF-8”."
-    return data, [note]
+    name = ENCODINGS[encoding]
+    return data, [f"The text is read as {name}. If names look wrong, save it as “CSV UTF-8”."]
 
 
 def _check_unmixed(content: bytes, words: list[bytes]) -> None:

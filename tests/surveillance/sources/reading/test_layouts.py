@@ -75,7 +75,6 @@ def read_names(names, encoding, answer=None):
 @pytest.mark.parametrize(
     ("names", "encoding"),
     [
-        (["すし処 さくら", "北海道"], "cp932"),
         (["CAFÉ", "Joe’s", "5 µg/m³"], "cp1252"),
         (["Pâté préféré", "Jyväskylä"], "cp1252"),
     ],
@@ -86,7 +85,13 @@ def test_a_spreadsheets_own_encoding_is_read(names, encoding):
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("北海道", "cp932"), ("全国", "cp932"), ("北京市", "gb18030"), ("Москва", "cp1251")],
+    [
+        ("さくら", "cp932"),
+        ("北海道", "cp932"),
+        ("全国", "cp932"),
+        ("北京市", "gb18030"),
+        ("Москва", "cp1251"),
+    ],
 )
 def test_an_alphabet_that_is_in_doubt_is_asked_for_and_never_garbled(name, encoding):
     with pytest.raises(Question) as asked:
