@@ -59,7 +59,10 @@ function keepDraft(form) {
     event.preventDefault();
     hold();
   });
-  if (location.hash === "#unsent") hold();
+  if (location.hash === "#unsent") {
+    history.replaceState(null, "", location.pathname); // or a refusal's page would have it too
+    hold();
+  }
   const send = () => {
     release(); // first, so that a result which is refused isn't sent over and over
     form.requestSubmit();
@@ -94,7 +97,7 @@ async function savePages(list) {
 
 // A held result's page sends it, and leads back to the list, which opens the next.
 function sendHeld(list) {
-  const tags = [...list.querySelectorAll("[data-has-draft]")];
+  const tags = [...list.querySelectorAll(".stops [data-has-draft]")];
   const held = () => tags.find((tag) => localStorage.getItem(outbox(tag.dataset.hasDraft)));
   sendWhenPossible(held, () => location.assign(held().parentElement.querySelector("a").href));
 }

@@ -11,7 +11,7 @@ from django.utils import timezone
 from inspections import editing
 from inspections.evidence import complaints
 from inspections.fieldwork import dispatching, notices, trial
-from inspections.models import Dispatch, Inspection, Policy
+from inspections.models import Dispatch, Inspection, Policy, Venue
 from modeling import runs
 from modeling.venues.grading import Scheme
 from surveillance.accounts.models import User, audit
@@ -98,19 +98,19 @@ def follow_failure(visit: Dispatch, found: Inspection, scheme: Scheme) -> None:
 
 
 def come_back(visit: Dispatch, **order: Any) -> None:
+    """It is sent at the very moment that the visit ended, which marks it as the sequel."""
     if visit.venue.is_active:
-        dispatching.open_visit(
-            visit.venue, inspector=visit.inspector, by=visit.dispatched_by, **order
-        )
+        order |= {"inspector": visit.inspector, "dispatched_at": visit.ended_at}
+        dispatching.open_visit(visit.venue, by=visit.dispatched_by, **order)
 
 
 def is_correctable(visit: Dispatch) -> bool:
-    """While it is fresh, and nothing rests on it: no later visit made, and no city record."""
+    """While it is fresh, and nothing rests on it but its own sequel, still to be made."""
     if not visit.ended_at or visit.status == Status.CANCELLED or visit.official_id:
         return False
-    later = visit.venue.dispatches.filter(ended_at__gt=visit.ended_at)
+    later = visit.venue.dispatches.filter(pk__gt=visit.pk).exclude(status=Status.CANCELLED)
     is_fresh = timezone.now() - visit.ended_at < CORRECTABLE_FOR
-    return is_fresh and not later.exclude(status=Status.CANCELLED).exists()
+    return is_fresh and not later.exclude(status=Status.OPEN, dispatched_at=visit.ended_at).exists()
 
 
 @transaction.atomic
@@ -122,10 +122,10 @@ def take_back(visit: Dispatch, *, by: User) -> None:
         raise Declined(f"The visit to {visit.venue} has no result that can still be taken back.")
     trial.forget_result(visit, by=by)
     found, said = visit.inspection, visit.get_status_display().lower()
-    for follow_up in Dispatch.objects.open().filter(venue=visit.venue):
-        dispatching.cancel(follow_up, reason="The result before it was taken back.", by=by)
-    if visit.status == Status.CLOSED:
-        editing.set_closed(visit.venue, closed=False, by=by)
+    for sequel in Dispatch.objects.open().filter(venue=visit.venue):
+        dispatching.cancel(sequel, reason="The result before it was taken back.", by=by)
+    if visit.status == Status.CLOSED:  # if the city lists it as closed too, that stands
+        Venue.stored.filter(pk=visit.venue_id).update(closed_on=None)
     reopened = {"status": Status.OPEN, "ended_at": None, "inspection": None}
     Dispatch.objects.filter(pk=visit.pk).update(**reopened)
     if found:

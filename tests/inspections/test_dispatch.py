@@ -182,6 +182,22 @@ def test_a_result_stands_once_a_later_visit_rests_on_it(browse, visit):
     assert Inspection.objects.filter(batch=None).count() == 2
 
 
+def test_taking_a_result_back_never_cancels_a_visit_that_a_supervisor_ordered(browse, send, visit):
+    inspector = browse("inspector")
+    inspector.post(f"/visits/{visit.pk}/", FAILED | {"failed": "false"})
+    ordered = send("2", kind="complaint")
+    inspector.post(f"/visits/{visit.pk}/", {"take_back": ""})
+    assert Dispatch.objects.open().get() == ordered
+
+
+def test_taking_a_closure_back_leaves_the_citys_own(browse, visit):
+    Venue.objects.filter(pk="2").update(status="closed")
+    for form in ({"outcome": "closed"}, {"take_back": ""}):
+        browse("inspector").post(f"/visits/{visit.pk}/", form)
+    venue = Venue.objects.get(pk="2")
+    assert (venue.status, venue.closed_on, venue.edits) == ("closed", None, None)
+
+
 def test_a_venue_found_closed_leaves_the_list_and_stays_closed(api, browse, load, visit):
     browse("inspector").post(f"/visits/{visit.pk}/", {"outcome": "closed"})
     assert listed(api("inspector")) == ["A/1", "3"]
@@ -196,9 +212,12 @@ def test_an_inspector_sees_only_their_own_visits(api, browse, visit):
     assert browse("inspector").post(f"/visits/{visit.pk}/", FAILED).status_code == 404
 
 
-def test_a_cancelled_visit_frees_the_venue(api, visit):
+def test_a_cancelled_visit_frees_the_venue_and_keeps_its_draft(api, browse, visit):
     supervisor = api("supervisor")
     supervisor.post(f"/api/v1/dispatches/{visit.pk}/cancel/", {"reason": "Off sick"})
+    page = browse("inspector").get("/visits/").text
+    assert 'data-ended-drafts=""' in page
+    assert f'data-has-draft="{visit.draft_key}"' in page
     assert supervisor.post("/api/v1/dispatches/", order("2")).status_code == 201
 
 
