@@ -34,7 +34,8 @@ def gather() -> None:
 
 def fingerprint(venues: pd.DataFrame) -> str:
     """Of everything that the evidence depends on."""
-    imports = Import.objects.filter(status=Import.Status.PUBLISHED, dataset_name=POSTS.dataset)
+    has_posts = Q(dataset_name=POSTS.dataset) | Q(companion_names__icontains=POSTS.dataset)
+    imports = Import.objects.filter(has_posts, status=Import.Status.PUBLISHED)
     inputs = [
         timezone.localdate(),
         (settings.VISIT_METRES, settings.FOLLOW_DAYS, settings.POST_TEXT_DAYS),

@@ -250,6 +250,9 @@ def test_posts_are_read_again_only_when_they_or_the_venues_change(post, api, wor
     api("supervisor").patch("/api/v1/venues/8/", {"latitude": 42.009}, **JSON)
     work()
     assert credits() == [("2", 1), ("8", 0.5), ("9", 0.5)]
+    before = gathering.fingerprint(venues := gathering.venues_in_reach())
+    Import.objects.filter(dataset_name="venues").update(companion_names=["posts"])  # as in a ZIP
+    assert gathering.fingerprint(venues) != before
 
 
 def test_loading_a_file_again_undoes_no_erasure_or_correction(load, browse, today):
