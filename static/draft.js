@@ -80,6 +80,20 @@ function markDrafts(list) {
   }
 }
 
+// A visit that was given to someone else has left the list, so nothing would send its result.
+function tellOfStrays(notice) {
+  const tags = [...document.querySelectorAll("[data-has-draft]")];
+  const listed = tags.map((tag) => outbox(tag.dataset.hasDraft));
+  const strays = Object.keys(localStorage).filter(
+    (key) => key.endsWith(outbox("")) && localStorage.getItem(key) !== "told" && !listed.includes(key),
+  );
+  notice.hidden = !strays.length;
+  notice.querySelector("button").addEventListener("click", () => {
+    for (const key of strays) localStorage.setItem(key, "told"); // and still held, if it comes back
+    notice.hidden = true;
+  });
+}
+
 async function savePages(list) {
   await navigator.serviceWorker.register(list.dataset.worker);
   const visits = [...list.querySelectorAll(".stops p a")].slice(0, MOST_SAVED);
@@ -108,4 +122,5 @@ for (const list of document.querySelectorAll("[data-worker]")) {
   // It needs TLS and a signal. Without them, the page just doesn't say that it is saved.
   if (navigator.onLine) savePages(list).catch(() => {});
   sendHeld(list);
+  list.querySelectorAll("[data-strays]").forEach(tellOfStrays);
 }

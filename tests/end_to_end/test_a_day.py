@@ -107,11 +107,15 @@ def test_the_demo_fills_itself_and_serves_each_roles_day(site, sign_in):
     inspector.wait_for_load_state()
     assert inspector.evaluate("localStorage.length") == 0
 
+    inspector.evaluate("localStorage.setItem('visit-of-someone-else-unsent', 'yes')")
     click(inspector, "My visits")
+    expect(inspector.get_by_text("now belongs to someone else")).to_be_visible()
+    click(inspector, "OK", "button")
     click(inspector, f"Open {venue}")  # its re-inspection
     inspector.get_by_label("No entry").check()
     click(inspector, "Record the visit", "button")
-    expect(inspector.locator(".notice.good")).to_contain_text("tomorrow")
+    expect(inspector.locator(".notice.good")).to_contain_text("no entry")
+    expect(inspector.get_by_text("now belongs to someone else")).to_be_hidden()
 
     supervisor.reload()
     expect(supervisor.get_by_role("row", name="Chicken held at 12 °C")).to_contain_text("Failed")
