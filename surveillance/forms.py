@@ -50,7 +50,7 @@ class Terms(Lines):
         return super().tidy(line).lower()
 
     def is_fit(self, entry: str) -> bool:
-        return len(entry) <= 200
+        return len(entry) <= 200 and "\0" not in entry  # which PostgreSQL cannot store
 
 
 def check_names(given: Mapping[str, Any], form: forms.Form) -> None:
