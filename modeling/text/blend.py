@@ -20,7 +20,7 @@ SVM_SHARE = 0.5
 WITH_SECOND_ENCODER = {"foodborne"}
 OTHERS_PER_FOREIGN = 3
 # In a language of which it has seen little, the encoder ranks texts well but is too timid, so its
-# middling log-odds are raised. Set on MedWeb's training texts, with the Japanese starter left out.
+# middling log-odds are raised. A rough choice, from frozen vectors on MedWeb's training texts.
 # The foodborne task has its second encoder instead.
 TRANSFER_LIFT = {"foodborne": 0.0, "symptoms": 1.0}
 
@@ -34,11 +34,13 @@ class Blend:
     def fit(self, examples: Examples, progress: Progress = silent) -> Self:
         self.notes_: list[str] = []
         task, seed = self.settings.task, self.settings.seed
-        scarce = pd.Index(examples.texts).isin(starter_examples(task).query("scarce").text)
+        starter, texts = starter_examples(task), pd.Index(examples.texts)
+        scarce = texts.isin(starter.text[starter.scarce])
+        cues = starter_cues(task, extra=bool(starter.text[starter.extra].isin(texts).all()))
         plenty = examples[~scarce]
         self.svm_ = NgramSVM(seed).fit(plenty, within(progress, 0.0, 0.05))
         self.screen_ = Screen.learn(
-            starter_cues(task), plenty, self.svm_.unseen_log_odds_, foreign=examples.texts[scarce]
+            cues, plenty, self.svm_.unseen_log_odds_, foreign=examples.texts[scarce]
         )
         self.encoder_: Encoder | None = None
         self.abroad_: Encoder | None = None

@@ -20,8 +20,8 @@ from modeling.text.svm import NgramSVM
 from modeling.text.tokens import ngrams
 
 # The probability from which a label is given. F1 peaks at about half its own best value, and a
-# missed report costs more than a false one.
-THRESHOLD = 0.4
+# missed report costs more than a false one; exact match over many labels peaks at even odds.
+THRESHOLDS = {"foodborne": 0.4, "symptoms": 0.5}
 FEWEST_OF_A_CLASS = 2
 # The whole starter weighs at most as much as this many examples, which bounds the encoder's time.
 STARTER_WORTH = 1400
@@ -82,12 +82,13 @@ def predict(
     # A blank text reports nothing, whatever a model's intercept says.
     log_odds = np.full((len(distinct), len(estimator.labels)), -100.0)
     said = np.zeros(log_odds.shape, dtype=int)
+    threshold = logit(THRESHOLDS[estimator.settings.task])
     readable = np.flatnonzero(distinct != "")
     for start in range(0, len(readable), TEXTS_AT_A_TIME):
         rows = readable[start : start + TEXTS_AT_A_TIME]
         report = within(progress, start / len(readable), (start + len(rows)) / len(readable))
         log_odds[rows] = estimator.model.log_odds(distinct[rows].to_numpy(object), report)
-        said[rows] = estimator.label_sets.likeliest(log_odds[rows] - logit(THRESHOLD))
+        said[rows] = estimator.label_sets.likeliest(log_odds[rows] - threshold)
 
     columns = {}
     for position, label in enumerate(estimator.labels):

@@ -36,9 +36,10 @@ def starter_examples(task: str) -> pd.DataFrame:
     return rows.assign(scarce=rows.groupby("language").text.transform("size") < FEWEST_FOR_THE_SVM)
 
 
-def starter_cues(task: str) -> list[str]:
+def starter_cues(task: str, *, extra: bool) -> list[str]:
     """How the words start that make a post worth a close reading."""
-    return [cue for file in _files(task) for cue in file.get("cues", [])]
+    used = [file for file in _files(task) if extra or not file.get("extra")]
+    return [cue for file in used for cue in file.get("cues", [])]
 
 
 @cache
