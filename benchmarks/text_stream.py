@@ -1,6 +1,6 @@
 """Times the default model on a stream of posts, beside its own encoder reading every post.
 
-    python benchmarks/text_stream.py DATA
+    python -m benchmarks.text_stream DATA
 
 The stream is the Chicago test tweets mixed into the background posts, so 1% of it reports
 an illness. Times are CPU seconds, with the network already loaded.
