@@ -66,7 +66,8 @@ def test_pages_take_no_more_queries_when_there_is_more_data(
         for url in [*lists, *details, Rank.objects.first().venue.get_absolute_url()]:
             with CaptureQueriesContext(connection) as captured:
                 assert admin.get(url, follow=True).status_code < 300, url
-            counts.append((url, len(captured)))
+            # Any page may also renew the session, which is a write.
+            counts.append((url, sum(query["sql"].startswith("SELECT") for query in captured)))
         return counts
 
     fill([FLU_REGION, SMOKE_CITY], visits=2)
