@@ -12,7 +12,7 @@ import pandas as pd
 from django.db import connection, models, transaction
 
 ROWS_PER_STATEMENT = 40
-ROWS_PER_PART = 5000
+ROWS_PER_PART = 2000
 ROWS_PER_FILL = 50_000
 
 
