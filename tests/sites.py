@@ -25,7 +25,6 @@ class Site:
 
     def __init__(self, folder, postgres_url=None, redis_url=None):
         self.folder, self.home, self.processes = folder, folder / "home", []
-        self.is_demo = False
         self.database_url = self.log = self.postgres = self.redis = None
         self.environment = {k: v for k, v in os.environ.items() if not k.startswith(SETTINGS)} | {
             "BELLWETHER_TILES": "",  # tests reach no other host
@@ -43,6 +42,10 @@ class Site:
                 "BROKER_URL": redis_url,
                 "BELLWETHER_SECRET_KEY": uuid4().hex * 2,
             }
+
+    @property
+    def is_demo(self):
+        return "BELLWETHER_DEMO" in self.environment
 
     def start(self, *arguments, **streams):
         home = self.folder / uuid4().hex if self.database_url else self.home
@@ -79,7 +82,7 @@ class Site:
     def serve_demo(self):
         """The demo lives apart, and later commands go to it too."""
         self.serve("--demo")
-        self.environment["BELLWETHER_DEMO"], self.is_demo = "true", True
+        self.environment["BELLWETHER_DEMO"] = "true"
         return self.url
 
     def serve_everything(self):

@@ -15,6 +15,7 @@ from modeling.venues.names import stops_of
 from surveillance.accounts.roles import Right
 from surveillance.alerts.models import Episode
 from surveillance.alerts.rules import Rule, Watch
+from surveillance.templatetags.figures import written
 
 WINDOW = pd.Timedelta(days=stores.LATELY_DAYS)
 LOOKS_BACK = timedelta(days=90)  # nobody can act on an older outbreak
@@ -86,7 +87,7 @@ def running_totals(credits: pd.DataFrame, today: date) -> pd.DataFrame:
 
 def explain_cluster(days: pd.DataFrame, day: pd.Timestamp) -> str:
     reports, share = days.reports[day], days.share[day]
-    period = f"in the {WINDOW.days} days to {day.day} {day:%b %Y}"
+    period = f"in the {WINDOW.days} days to {written(day)}"
     if reports < REPORTS[0]:
         return f"Fewer than {REPORTS[0]} reports of illness point to this address {period}."
     shared = f" They count as {share:.1f}, as other venues share them." if share < reports else ""

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+from modeling.flu.panel import YEAR
 from surveillance.flu.outlook import TREND_CHANGE, TREND_WEEKS, Outlook, trend_of
 
-YEAR = 52
 WEEKS_NEEDED = 1 + YEAR + TREND_WEEKS
 
 
