@@ -81,7 +81,8 @@ def load(
     batch = Import.objects.create(
         file_name=file_name[:255], options=options, status=Status.QUEUED, committed_by=by
     )
-    pipeline.publish(batch, lambda: content, listener=progress)
+    pipeline.publish(batch, content, progress)
+    batch.refresh_from_db()  # the sweep may have had the last word
     Import.objects.filter(pk=batch.pk).update(question={})  # the caller has the file, not the page
     return batch
 
@@ -131,10 +132,8 @@ def sweep() -> None:
     for batch in Import.objects.filter(
         status__in=Import.WAITING, heartbeat_at__lt=now - runs.RESEND_AFTER
     ):
-        if batch.parts.exists():
+        if batch.parts.exists():  # or else `load` has the file, and waits for its turn
             advance(batch, batch.status, batch.status)
-        else:  # it came from `load`, which has gone with the file
-            batch.move(batch.status, Status.FAILED, error=recovery.INTERRUPTED)
     forgotten = Import.objects.filter(heartbeat_at__lt=now - KEEP_UNCOMMITTED)
     for batch in forgotten.filter(pk__in=UploadPart.objects.values("batch")):
         discard(batch)

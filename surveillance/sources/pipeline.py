@@ -2,16 +2,16 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any
 
-from django.db import IntegrityError, InterfaceError, OperationalError, transaction
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from modeling import frames, runs
-from modeling.heartbeat import beating
+from modeling.heartbeat import OUTAGES, beating
 from modeling.progress import Progress, silent, within
 from surveillance.accounts.models import audit
 from surveillance.sources import mappings
@@ -19,13 +19,13 @@ from surveillance.sources.datasets import Changes, datasets
 from surveillance.sources.examining import compare, understand
 from surveillance.sources.models import Import
 from surveillance.sources.reading import Question, Refusal
-from surveillance.sources.recovery import INTERRUPTED, fail_interrupted, purge_abandoned
+from surveillance.sources.recovery import fail_interrupted, purge_abandoned, start_again
 
 logger = logging.getLogger(__name__)
 
 Status = Import.Status
 COMPARING = "Comparing it with what is stored"
-PLACE_IS_KEPT = timedelta(seconds=10)  # in the queue, for an import that no worker has taken up
+LEFT_TO_A_WORKER = timedelta(seconds=10)  # after which whoever waits behind an upload publishes it
 
 
 def named(changes: dict[str, Changes]) -> dict[str, Any]:
@@ -48,9 +48,11 @@ def check(batch: Import) -> None:
             batch.move(Status.CHECKING, Status.PREVIEWED, **found)
 
 
-def publish(batch: Import, content: Callable[[], bytes], listener: Progress = silent) -> None:
-    """Publish a queued import, after any that is being published now."""
-    if not take_turn(batch):
+def publish(batch: Import, content: bytes | None = None, listener: Progress = silent) -> None:
+    """Publish a queued import in its turn. Its content is the upload, unless the caller has it."""
+    with at_work(batch):
+        take_turn(batch, listener)
+    if batch.status != Status.PUBLISHING:
         return
 
     def progress(share: float, step: str) -> None:
@@ -60,7 +62,7 @@ def publish(batch: Import, content: Callable[[], bytes], listener: Progress = si
     with at_work(batch):
         progress(0.05, "Reading the file")
         purge_abandoned()
-        reading = understand(content(), batch.options)
+        reading = understand(uploaded(batch) if content is None else content, batch.options)
         progress(0.3, COMPARING)
         changes, report = compare(reading, batch.file_name, batch.options)
         layout = reading.layout
@@ -87,16 +89,28 @@ def publish(batch: Import, content: Callable[[], bytes], listener: Progress = si
             batch.parts.all().delete()
 
 
-def take_turn(batch: Import) -> bool:
+def take_turn(batch: Import, listener: Progress) -> None:
     """One at a time and in the order of uploading, since a later file revises an earlier one."""
-    earlier = Import.objects.filter(status=Status.QUEUED, created_at__lt=batch.created_at)
+    # An import that is being published keeps its place too, as it may yet be started again.
+    in_line = Import.objects.filter(status__in=[Status.QUEUED, Status.PUBLISHING])
+    ahead = in_line.filter(created_at__lt=batch.created_at).order_by("created_at")
     while True:
-        if not earlier.filter(heartbeat_at__gt=timezone.now() - PLACE_IS_KEPT).exists():
+        if first := ahead.first():
+            listener(0, f"Waiting for {first}")
+            if lacks_a_worker(first):
+                publish(first)
+                continue
+        else:
             with suppress(IntegrityError), transaction.atomic():
-                return batch.move(Status.QUEUED, Status.PUBLISHING)
-        batch.move(Status.QUEUED, Status.QUEUED)  # still waiting, not forgotten
+                batch.move(Status.QUEUED, Status.PUBLISHING)
+                return
         fail_interrupted()
         time.sleep(0.3)
+
+
+def lacks_a_worker(batch: Import) -> bool:
+    is_unattended = batch.heartbeat_at < timezone.now() - LEFT_TO_A_WORKER
+    return batch.status == Status.QUEUED and is_unattended and batch.parts.exists()
 
 
 @contextmanager
@@ -111,9 +125,10 @@ def at_work(batch: Import) -> Iterator[None]:
     except Refusal as refusal:
         refuse(batch, status, refusal)
     except KeyboardInterrupt:
-        batch.move(status, Status.FAILED, error=INTERRUPTED)
+        for unfinished in row:
+            start_again(unfinished)
         raise
-    except (OperationalError, InterfaceError):
+    except OUTAGES:
         raise  # the database is away or full: the sweep starts an upload again
     except Exception as error:
         logger.exception("Import %s failed", batch.pk)

@@ -1,6 +1,7 @@
 """Imports that lost their worker, and the hidden rows that they or an undo leave behind."""
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from modeling.models import SILENCE
@@ -11,15 +12,16 @@ INTERRUPTED = "The import was interrupted, and nothing was stored. Load the file
 
 
 def fail_interrupted() -> None:
-    silent_since = timezone.now() - SILENCE
-    for batch in Import.objects.filter(status__in=Import.AT_WORK, heartbeat_at__lt=silent_since):
+    # `load` holds its file itself, so no worker can stand in for it.
+    attended = Q(status__in=Import.AT_WORK) | Q(status__in=Import.WAITING, parts=None)
+    for batch in Import.objects.filter(attended, heartbeat_at__lt=timezone.now() - SILENCE):
         start_again(batch)
 
 
 @transaction.atomic
 def start_again(batch: Import) -> None:
     """Once, and as a new import, so that a worker which was only slow can't write into it."""
-    was_committed = batch.status == Status.PUBLISHING
+    was_committed = batch.status in (Status.QUEUED, Status.PUBLISHING)
     is_whole = was_committed or batch.step  # and not an upload that broke off
     if not batch.move(batch.status, Status.FAILED, error=INTERRUPTED):
         return

@@ -10,7 +10,7 @@ def process_import(import_id: int) -> None:
     if batch.status == Import.Status.UPLOADED:
         pipeline.check(batch)
     elif batch.status == Import.Status.QUEUED:
-        pipeline.publish(batch, lambda: pipeline.uploaded(batch))
+        pipeline.publish(batch)
 
 
 @shared_task

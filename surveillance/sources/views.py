@@ -1,5 +1,6 @@
 import csv
 import io
+from itertools import takewhile
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse, StreamingHttpResponse
@@ -27,10 +28,13 @@ from surveillance.sources.reading import MAX_FILE_BYTES
 def overview(request: SignedInRequest) -> HttpResponse:
     page = page_of(request, Import.objects.select_related("committed_by"))
     holdings = [(dataset, dataset.store.holdings()) for dataset in datasets]
+    # None is offered ahead of an earlier file that is still being checked, as that would revise it.
+    unchecked = (Import.Status.UPLOADED, Import.Status.CHECKING)
+    checked = takewhile(lambda batch: batch.status not in unchecked, reversed(list(page)))
     context = {
         "page": page,
         "busy": any(batch.is_active for batch in page),
-        "ready": [batch for batch in page if batch.status == Import.Status.PREVIEWED],
+        "ready": [batch for batch in checked if batch.status == Import.Status.PREVIEWED],
         "holdings": [(dataset, stored) for dataset, stored in holdings if stored],
         "absent": [dataset for dataset, stored in holdings if not stored],
         "mappings": list(mappings.in_force().values()),

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from modeling.progress import Progress, silent
-from surveillance.sources import actions, examining, recovery
+from surveillance.sources import actions, examining
 from surveillance.sources.connectors.catalog import Haul, PullFailed
 from surveillance.sources.connectors.models import Feed, Pull
 from surveillance.sources.datasets import datasets
@@ -29,7 +29,7 @@ def take_in(pull: Pull, haul: Haul, progress: Progress) -> tuple[Import | None, 
         return None, summary(report)
     batch = actions.load(haul.content, file_name(pull.feed), dict(haul.answers), silent)
     if batch.status != Import.Status.PUBLISHED:
-        raise PullFailed(batch.error or recovery.INTERRUPTED)
+        raise PullFailed(batch.error)
     return batch, summary(batch.report)
 
 

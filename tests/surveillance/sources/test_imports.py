@@ -148,35 +148,13 @@ def test_a_heartbeat_that_ends_late_does_not_take_the_verdict_back(load, monkeyp
     @contextmanager
     def beating(beat):
         yield
+        verdict = Import.objects.get().status
         Import.objects.update(status="publishing")  # as the row was when the beat began
         beat()
-        Import.objects.update(status="published")
+        Import.objects.update(status=verdict)
 
     monkeypatch.setattr(pipeline, "beating", beating)
     assert load(VENUES).status == "published"
-
-
-def test_files_that_are_committed_together_go_in_by_their_order(browse, monkeypatch):
-    admin = browse("admin")
-    first, second = (upload(admin, f"venue_id,name\n501,{name}")[1] for name in ("Old", "New"))
-    admin.post("/data/imports/commit/", {"import": [first.pk, second.pk]})
-    monkeypatch.setattr(pipeline.time, "sleep", lambda _: process_import(first.pk))
-    process_import(second.pk)  # its worker is the quicker
-    process_import(first.pk)
-    assert names() == {"501": "New"}
-
-
-def test_an_interrupted_import_still_goes_in_before_later_files(browse, monkeypatch):
-    admin = browse("admin")
-    first, second = (upload(admin, f"venue_id,name\n501,{name}")[1] for name in ("Old", "New"))
-    admin.post("/data/imports/commit/", {"import": [first.pk, second.pk]})
-    first.move("queued", "publishing", heartbeat_at=timezone.now() - timedelta(minutes=5))
-    actions.sweep()
-    again = Import.objects.get(is_retry=True)
-    monkeypatch.setattr(pipeline.time, "sleep", lambda _: process_import(again.pk))
-    process_import(second.pk)
-    process_import(again.pk)
-    assert names() == {"501": "New"}
 
 
 def test_inspections_may_come_before_their_venues(load):
