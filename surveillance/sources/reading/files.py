@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from . import limits
 from .delimited import split_every_way
 from .documents import open_listings
-from .encodings import SAVE_AS, as_utf8
+from .encodings import NOT_TEXT, SAVE_AS, as_utf8
 from .outcomes import Options, Refusal, Unrecognised
 from .table import Grid
 from .workbook import OLD_OFFICE, open_sheets
@@ -48,7 +48,7 @@ def _as_text(content: bytes, options: Options) -> tuple[bytes, list[str]]:
             raise Unrecognised(f"The file is {name}, not a table. {SAVE_AS}")
     if not content.lstrip(_BLANKS):
         raise Unrecognised("The file is empty. Export it again.")
-    data, notes = as_utf8(content, options)
+    data, notes = (content, []) if content.isascii() else as_utf8(content, options)
     if b"\0" in data[:4]:
-        raise Unrecognised(f"The file is not text in a known encoding. {SAVE_AS}")
+        raise Unrecognised(NOT_TEXT)
     return data, notes

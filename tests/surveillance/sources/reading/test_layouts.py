@@ -73,14 +73,22 @@ def read_names(names, encoding, answer=None):
 
 
 @pytest.mark.parametrize(
-    ("names", "encoding"),
+    "names",
     [
-        (["CAFÉ", "Joe’s", "5 µg/m³"], "cp1252"),
-        (["Pâté préféré", "Jyväskylä"], "cp1252"),
+        "Café",
+        "Rosé",
+        "PEÑA",
+        "5 µg/m³",
+        "72 °F",
+        "Joe’s",
+        "9\u20135",
+        "Crème Brûlée",
+        "Pâté préféré|Jyväskylä",
     ],
 )
-def test_a_spreadsheets_own_encoding_is_read(names, encoding):
-    assert read_names(names, encoding) == names
+def test_western_text_is_read_with_no_question_however_often_it_is_repeated(names):
+    for repeated in (names.split("|"), names.split("|") * 50):
+        assert read_names(repeated, "cp1252") == repeated
 
 
 @pytest.mark.parametrize(
@@ -91,6 +99,11 @@ def test_a_spreadsheets_own_encoding_is_read(names, encoding):
         ("全国", "cp932"),
         ("北京市", "gb18030"),
         ("Москва", "cp1251"),
+        ("Łódź", "cp1250"),
+        ("Wrocław", "cp1250"),
+        ("Břeclav", "cp1250"),
+        ("Muğla", "cp1254"),
+        ("İzmir", "cp1254"),
     ],
 )
 def test_an_alphabet_that_is_in_doubt_is_asked_for_and_never_garbled(name, encoding):
@@ -98,6 +111,12 @@ def test_an_alphabet_that_is_in_doubt_is_asked_for_and_never_garbled(name, encod
         read_names([name], encoding)
     assert name in asked.value.choices[encoding]
     assert read_names([name], encoding, answer=encoding) == [name]
+
+
+def test_the_choices_show_a_word_that_tells_them_apart():
+    with pytest.raises(Question) as asked:
+        read_names(["Kraków"] * 2000 + ["Łódź"] * 20, "cp1250")
+    assert "Łódź" in asked.value.choices["cp1250"]
 
 
 def test_lines_count_titles_blank_rows_and_quoted_line_breaks():
