@@ -14,17 +14,18 @@ CHOSEN = [
     *("/flu/?group=states", "/flu/?group=areas", "/flu/{region}/", "/air/{city}/"),
     *("/alerts/{alert}/", "/posts/symptoms/", "/venues/{venue}/", "/venues/?q=pizza"),
     *("/venues/?due=overdue", "/venues/?dispatched=false&page=20", "/evidence/places/?q=pizza"),
+    *("/api/v1/inspections/?page=50", "/api/v1/inspections/?failed=true&since=2015-01-01"),
 ]
 """Beside every route that needs no id."""
 IDS = {
-    "region": "SELECT id FROM sources_place WHERE code = 'HHS4'",
-    "city": "SELECT place_id FROM air_prediction",
+    "region": "SELECT id FROM sources_place WHERE kind = 'region' ORDER BY code DESC",
+    "city": "SELECT DISTINCT place_id FROM air_prediction",
     "alert": "SELECT id FROM alerts_episode",
     "venue": "SELECT venue_id FROM inspections_rank ORDER BY position",
 }
 ROUTES = "from tests.surveillance.routes import GUARDED; print(*GUARDED)"
 DOWNLOADS = [f"/export/{table}.csv" for table in ("queries", "monitors", "inspections", "ranking")]
-REPEATS = 5
+REPEATS = 11
 
 
 def milliseconds(client: httpx.Client, path: str) -> float:

@@ -19,6 +19,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.city import restored
+from benchmarks.pages import IDS
 from tests.servers import until
 from tests.sites import STACKS, Site
 
@@ -30,11 +31,6 @@ PAGES = {
     "supervisor": ["/", *FOOD],
     "inspector": ["/", "/visits/", "/venues/{venue}/"],
     "admin": ["/", *SIGNALS, *FOOD, "/models/", "/data/"],
-}
-IDS = {
-    "region": "SELECT id FROM sources_place WHERE kind IN ('region', 'state')",
-    "city": "SELECT DISTINCT place_id FROM air_prediction",
-    "venue": "SELECT venue_id FROM inspections_rank WHERE position <= 500",
 }
 TRAINING = "SELECT count(*) FROM modeling_run WHERE kind = 'train' AND status = 'running'"
 

@@ -25,8 +25,8 @@ def ranked() -> QuerySet:
 
 
 def values_of(field: str) -> list[str]:
-    distinct = Venue.stored.exclude(**{field: ""}).order_by(field).distinct()
-    return list(distinct.values_list(field, flat=True))
+    distinct = Venue.stored.order_by(field).distinct().values_list(field, flat=True)
+    return list(filter(None, distinct))
 
 
 def search(ranks: QuerySet, text: str) -> QuerySet:

@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.forms.renderers import DjangoTemplates
+from django.forms.renderers import TemplatesSetting
 
 from surveillance.errors import Declined
 
@@ -13,7 +13,7 @@ class BoundField(forms.BoundField):
         super().__init__(form, field, name)
 
 
-class Renderer(DjangoTemplates):
+class Renderer(TemplatesSetting):
     bound_field_class = BoundField
 
 

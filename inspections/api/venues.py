@@ -1,3 +1,7 @@
+from typing import cast
+
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from rest_framework import mixins, serializers, viewsets
 from rest_framework.request import Request
@@ -8,7 +12,8 @@ from inspections.api.checking import checked
 from inspections.forms.venues import VenueForm
 from inspections.models import Inspection, Rank, Venue
 from surveillance.accounts.roles import Right
-from surveillance.api import caller, validated
+from surveillance.api import Pages, caller, validated
+from surveillance.sources.records import count_visible
 
 
 class VenueSerializer(serializers.ModelSerializer):
@@ -74,6 +79,14 @@ class InspectionFilter(filters.FilterSet):
     until = filters.DateFilter("date", "lte")
 
 
+class InspectionPages(Pages):
+    def django_paginator_class(self, rows: QuerySet, size: int) -> Paginator:  # type: ignore[override]
+        pages = Paginator(rows, size)
+        asked = InspectionFilter(cast(Request, self.request).query_params, Inspection.stored.all())
+        pages.count = count_visible(asked.qs)
+        return pages
+
+
 class Inspections(mixins.ListModelMixin, viewsets.GenericViewSet):
     """Imported and recorded inspections, newest first."""
 
@@ -81,3 +94,4 @@ class Inspections(mixins.ListModelMixin, viewsets.GenericViewSet):
     queryset = Inspection.objects.order_by("-date", "pk")
     serializer_class = InspectionSerializer
     filterset_class = InspectionFilter
+    pagination_class = InspectionPages

@@ -120,7 +120,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('retired', models.BooleanField(default=False, help_text='Its import was undone, but staff work refers to it.')),
                 ('inspection_id', models.TextField(primary_key=True, serialize=False)),
-                ('date', models.DateField(db_index=True)),
+                ('date', models.DateField()),
                 ('kind', models.CharField(blank=True, choices=[('routine', 'Routine'), ('complaint', 'Complaint'), ('reinspection', 'Re-inspection'), ('other', 'Other')], max_length=12)),
                 ('score', models.FloatField(null=True)),
                 ('grade', models.TextField(blank=True)),
@@ -131,9 +131,6 @@ class Migration(migrations.Migration):
                 ('batch', models.ForeignKey(help_text='The import that added it; none if staff did.', null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='sources.import')),
                 ('venue', models.ForeignKey(db_constraint=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='inspections', to='inspections.venue')),
             ],
-            options={
-                'abstract': False,
-            },
         ),
         migrations.CreateModel(
             name='Listing',
@@ -168,6 +165,48 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Pair',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('flagged_demerits', models.FloatField(null=True)),
+                ('control_demerits', models.FloatField(null=True)),
+                ('flagged_grade', models.TextField(blank=True)),
+                ('control_grade', models.TextField(blank=True)),
+                ('control', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='inspections.venue')),
+                ('flagged', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='inspections.venue')),
+            ],
+            options={
+                'ordering': ['-id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Dispatch',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('dispatched_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('kind', models.CharField(choices=[('routine', 'Routine'), ('complaint', 'Complaint'), ('reinspection', 'Re-inspection'), ('other', 'Other')], default='routine', max_length=12)),
+                ('not_before', models.DateField(null=True)),
+                ('due_on', models.DateField()),
+                ('due_time', models.TimeField(help_text='None for the end of the day.', null=True)),
+                ('instructions', models.TextField(blank=True)),
+                ('position', models.PositiveIntegerField(help_text="The venue's rank at the time.", null=True)),
+                ('risk', models.FloatField(null=True)),
+                ('status', models.CharField(choices=[('open', 'To visit'), ('inspected', 'Inspected'), ('closed', 'Out of business'), ('no_entry', 'No entry'), ('cancelled', 'Cancelled')], default='open', max_length=10)),
+                ('ended_at', models.DateTimeField(db_index=True, null=True)),
+                ('notes', models.TextField(blank=True, help_text="The inspector's, or why it was cancelled.")),
+                ('dispatched_by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('inspector', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='visits', to=settings.AUTH_USER_MODEL)),
+                ('inspection', models.OneToOneField(null=True, on_delete=django.db.models.deletion.PROTECT, to='inspections.inspection')),
+                ('official', models.ForeignKey(db_constraint=False, help_text="The city's record of this visit, which takes the place of our own.", null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='inspections.inspection')),
+                ('pair', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='visits', to='inspections.pair')),
+                ('venue', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='dispatches', to='inspections.venue')),
+            ],
+            options={
+                'verbose_name_plural': 'dispatches',
+                'ordering': ['-id'],
+            },
+        ),
+        migrations.CreateModel(
             name='Credit',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -195,21 +234,10 @@ class Migration(migrations.Migration):
                 'ordering': ['-id'],
             },
         ),
-        migrations.CreateModel(
-            name='Pair',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('flagged_demerits', models.FloatField(null=True)),
-                ('control_demerits', models.FloatField(null=True)),
-                ('flagged_grade', models.TextField(blank=True)),
-                ('control_grade', models.TextField(blank=True)),
-                ('control', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='inspections.venue')),
-                ('flagged', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='inspections.venue')),
-                ('trial', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='pairs', to='inspections.trial')),
-            ],
-            options={
-                'ordering': ['-id'],
-            },
+        migrations.AddField(
+            model_name='pair',
+            name='trial',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='pairs', to='inspections.trial'),
         ),
         migrations.CreateModel(
             name='Absence',
@@ -247,33 +275,17 @@ class Migration(migrations.Migration):
                 'indexes': [models.Index(fields=['position', 'required_by', 'search_text'], name='inspections_positio_448788_idx'), models.Index(fields=['district', 'position', 'last_failed'], name='inspections_distric_ca2119_idx'), models.Index(fields=['city', 'position', 'last_failed'], name='inspections_city_55a5f7_idx'), models.Index(fields=['cuisine', 'position', 'last_failed'], name='inspections_cuisine_9c8a2a_idx')],
             },
         ),
-        migrations.CreateModel(
-            name='Dispatch',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('dispatched_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('kind', models.CharField(choices=[('routine', 'Routine'), ('complaint', 'Complaint'), ('reinspection', 'Re-inspection'), ('other', 'Other')], default='routine', max_length=12)),
-                ('not_before', models.DateField(null=True)),
-                ('due_on', models.DateField()),
-                ('due_time', models.TimeField(help_text='None for the end of the day.', null=True)),
-                ('instructions', models.TextField(blank=True)),
-                ('position', models.PositiveIntegerField(help_text="The venue's rank at the time.", null=True)),
-                ('risk', models.FloatField(null=True)),
-                ('status', models.CharField(choices=[('open', 'To visit'), ('inspected', 'Inspected'), ('closed', 'Out of business'), ('no_entry', 'No entry'), ('cancelled', 'Cancelled')], default='open', max_length=10)),
-                ('ended_at', models.DateTimeField(db_index=True, null=True)),
-                ('notes', models.TextField(blank=True, help_text="The inspector's, or why it was cancelled.")),
-                ('dispatched_by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('inspector', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='visits', to=settings.AUTH_USER_MODEL)),
-                ('inspection', models.OneToOneField(null=True, on_delete=django.db.models.deletion.PROTECT, to='inspections.inspection')),
-                ('official', models.ForeignKey(db_constraint=False, help_text="The city's record of this visit, which takes the place of our own.", null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='inspections.inspection')),
-                ('pair', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='visits', to='inspections.pair')),
-                ('venue', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='dispatches', to='inspections.venue')),
-            ],
-            options={
-                'verbose_name_plural': 'dispatches',
-                'ordering': ['-id'],
-                'constraints': [models.UniqueConstraint(condition=models.Q(('status', 'open')), fields=('venue',), name='one_open_dispatch'), models.CheckConstraint(condition=models.Q(models.Q(('ended_at', None), ('status', 'open')), models.Q(models.Q(('status', 'open'), _negated=True), ('ended_at__isnull', False)), _connector='OR'), name='ended_unless_open')],
-            },
+        migrations.AddIndex(
+            model_name='inspection',
+            index=models.Index(fields=['-date', 'inspection_id', 'batch', 'retired', 'failed'], name='inspections_date_862e37_idx'),
+        ),
+        migrations.AddConstraint(
+            model_name='dispatch',
+            constraint=models.UniqueConstraint(condition=models.Q(('status', 'open')), fields=('venue',), name='one_open_dispatch'),
+        ),
+        migrations.AddConstraint(
+            model_name='dispatch',
+            constraint=models.CheckConstraint(condition=models.Q(models.Q(('ended_at', None), ('status', 'open')), models.Q(models.Q(('status', 'open'), _negated=True), ('ended_at__isnull', False)), _connector='OR'), name='ended_unless_open'),
         ),
         migrations.AddIndex(
             model_name='complaint',

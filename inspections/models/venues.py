@@ -78,7 +78,7 @@ class Inspection(Record):
     venue = models.ForeignKey(
         Venue, models.DO_NOTHING, db_constraint=False, related_name="inspections"
     )
-    date = models.DateField(db_index=True)
+    date = models.DateField()
     kind = models.CharField(max_length=12, choices=Kind, blank=True)
     score = models.FloatField(null=True)
     grade = models.TextField(blank=True)
@@ -86,6 +86,10 @@ class Inspection(Record):
     major_violations = models.PositiveSmallIntegerField(null=True)
     other_violations = models.PositiveSmallIntegerField(null=True)
     failed = models.BooleanField(null=True)
+
+    class Meta:
+        # Newest first, with all that it takes to skip or count rows without reading them.
+        indexes = [models.Index(fields=["-date", "inspection_id", "batch", "retired", "failed"])]
 
     def __str__(self) -> str:
         return f"Inspection {self.inspection_id}"

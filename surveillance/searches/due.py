@@ -12,7 +12,7 @@ from surveillance.searches import geography, regions
 from surveillance.searches.stores import DAILY, WEEKLY
 from surveillance.sources import places
 from surveillance.sources.gazetteer import STATES
-from surveillance.sources.models import Import, Place, Series
+from surveillance.sources.models import Place, Series
 from surveillance.sources.series.store import SeriesStore
 
 EXPLORE = "https://trends.google.com/trends/explore"
@@ -89,13 +89,12 @@ def first_downloads() -> list[Download]:
     """For the US places that have weekly reports and no searches. A region needs just enough
     of its largest states.
     """
-    loaded = Place.objects.filter(
-        kind__in=[Place.Kind.NATION, Place.Kind.REGION, Place.Kind.STATE],
-        series__releases__batch__status=Import.Status.PUBLISHED,
+    loaded = places.loaded().filter(
+        kind__in=[Place.Kind.NATION, Place.Kind.REGION, Place.Kind.STATE]
     )
-    searched = set(WEEKLY.own_releases().order_by().values_list("series__place__code", flat=True))
+    searched = set(places.holding(WEEKLY.own_releases()).values_list("code", flat=True))
     wanted = set()
-    for code in set(loaded.values_list("code", flat=True).distinct()) - searched:
+    for code in set(loaded.values_list("code", flat=True)) - searched:
         if code in STATES or code == "US":
             wanted.add(code)
             continue

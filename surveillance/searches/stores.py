@@ -65,8 +65,8 @@ def choose_sources(store: SeriesStore, as_of: date) -> dict[str, int]:
     Page views count only where searches, the place's own or its states', are lacking or lapsed.
     """
     since = as_of - RECENT
-    current = store.own_releases().filter(last_day__gte=as_of - LAPSED).order_by()
-    searched = set(current.values_list("series__place__code", flat=True).distinct())
+    current = store.own_releases().filter(last_day__gte=as_of - LAPSED)
+    searched = set(places.holding(current).values_list("code", flat=True))
     releases = store.releases().filter(last_day__gte=since)
     releases = releases.exclude(
         series__source__name__startswith=PAGE_VIEWS,

@@ -226,7 +226,7 @@ class Release(models.Model):
     class Meta:
         indexes = [
             # Pages ask where each series ends, and which came as downloads, without reading values.
-            models.Index(fields=["series", "last_day", "batch"], name="release_ends"),
+            models.Index(fields=["series", "last_day", "batch", "first_day"], name="release_ends"),
             models.Index(fields=["series"], condition=Q(relative=True), name="downloaded"),
         ]
 

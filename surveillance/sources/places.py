@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Iterable
 
+from django.db.models import Exists, OuterRef, QuerySet
+
 from surveillance.sources import gazetteer
-from surveillance.sources.models import Import, Place
+from surveillance.sources.models import Import, Place, Release
 
 _OTHER_TERRITORIES = ("AS", "GU", "MP")
 
@@ -37,11 +39,17 @@ def of_labels(place: Callable[[str], Place], labels: Iterable[str]) -> dict[str,
     return found | {label: other_area(label) for label in states}
 
 
+def holding(releases: QuerySet) -> QuerySet:
+    """The places of these releases. It reads one for each, where a join would read them all."""
+    return Place.objects.filter(Exists(releases.filter(series__place=OuterRef("pk"))))
+
+
+def loaded() -> QuerySet:
+    return holding(Release.objects.filter(batch__status=Import.Status.PUBLISHED))
+
+
 def _in_use(kind: str) -> frozenset[str]:
-    stored = Place.objects.filter(
-        kind=kind, series__releases__batch__status=Import.Status.PUBLISHED
-    )
-    return frozenset(stored.values_list("key", flat=True).distinct())
+    return frozenset(loaded().filter(kind=kind).values_list("key", flat=True))
 
 
 def city(label: str) -> Place:

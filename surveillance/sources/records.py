@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from django.db import connection
-from django.db.models import Q
+from django.db.models import Func, IntegerField, Q, QuerySet
 
 from modeling import frames
 from modeling.progress import Progress
@@ -32,6 +32,16 @@ def positions(keys: pd.Series, among: pd.Series) -> np.ndarray:
     """Of each key, or -1. An index of pandas would first make a Python string of each."""
     wanted, known = (pa.array(each.astype("str")) for each in (keys, among))
     return pc.index_in(wanted, known).fill_null(-1).to_numpy()
+
+
+def count_visible(stored: QuerySet) -> int:
+    """All less the hidden, which indexes answer alone. One statement, as an import may be on."""
+    hidden = stored.filter(Q(batch__in=Import.unpublished()) | Q(batch=None, retired=True))
+    every, less = (
+        rows.order_by().values_list(Func(template=count, output_field=IntegerField()))
+        for rows, count in ((stored, "COUNT(*)"), (hidden, "-COUNT(*)"))
+    )
+    return sum(count for (count,) in every.union(less, all=True))
 
 
 @dataclass
@@ -155,10 +165,8 @@ class RecordStore:
             pass  # delete() would load every row, to look for relations that `restore` has settled
 
     def holdings(self) -> list[Holding]:
-        """From indexes alone, where counting the visible rows would read them all."""
-        stored = self.model.stored
-        staged = stored.filter(batch__in=Import.unpublished()).count()
-        count = stored.count() - staged - stored.filter(batch=None, retired=True).count()
+        count = count_visible(self.model.stored.all())
+        staged = self.model.stored.filter(batch__in=Import.unpublished()).count()
         first = last = None
         # Amid a big import, the first visible row may lie behind a million that are not.
         if self.date_column and staged < ROWS_PER_WRITE:

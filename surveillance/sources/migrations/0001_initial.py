@@ -143,7 +143,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='release',
-            index=models.Index(fields=['series', 'last_day', 'batch'], name='release_ends'),
+            index=models.Index(fields=['series', 'last_day', 'batch', 'first_day'], name='release_ends'),
         ),
         migrations.AddIndex(
             model_name='release',
