@@ -61,6 +61,10 @@ class Trainer(ABC):
     choices: dict[str, Any]
     """Which of several stored inputs it picked. A version is always fed the ones it learnt from."""
 
+    @staticmethod  # noqa: B027
+    def catch_up() -> None:
+        """Store what follows from new rows. A run calls it before it reads the data."""
+
     @abstractmethod
     def __init__(self, choices: dict[str, Any]) -> None:
         """Read the data. Raises NoData if there is none."""

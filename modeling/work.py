@@ -76,7 +76,9 @@ class Reporter:
 def train(run: Run, progress: Progress) -> None:
     recipe, live = run.recipe, Deployment.of(run.job).live
     progress(0.01, "Reading the data")
-    trainer: Trainer = import_string(recipe.trainer)({})
+    kind: type[Trainer] = import_string(recipe.trainer)
+    kind.catch_up()
+    trainer = kind({})
 
     def stage(name: str, start: float, end: float) -> Progress:
         progress(start, name)
@@ -165,6 +167,7 @@ def refresh(run: Run, progress: Progress) -> None:
 def publish(run: Run, progress: Progress) -> str:
     progress(0.05, "Reading the data")
     kind: type[Trainer] = import_string(run.recipe.trainer)
+    kind.catch_up()
     try:
         trainer = kind(run.version.choices if run.version else {})
     except NoData as error:
