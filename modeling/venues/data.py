@@ -64,7 +64,7 @@ class Records:
     def before(self, day: int) -> "Records":
         return replace(
             self,
-            visits=self.visits[self.visits.day < day],
+            visits=self.visits[: self.visits.day.searchsorted(day)],  # a view, not a copy
             complaints=self.complaints[self.complaints.day < day],
             patrons=self.patrons[self.patrons.day < day],
         )
@@ -113,8 +113,8 @@ def _visits(tidy: pd.DataFrame, ids: pd.Index) -> pd.DataFrame:
         inspection_id=rows.inspection_id,
         venue=ids.get_indexer(rows.venue_id),
         day=_day_numbers(rows.date),
-        kind=_text(rows.kind).replace("", ROUTINE),
-        grade=_text(rows.grade),
+        kind=_text(rows.kind).replace("", ROUTINE).astype("category"),
+        grade=_text(rows.grade).astype("category"),
     )
     # Of two visits on one day the worse counts as the later, whatever the file's order.
     return visits.sort_values(["day", *FINDINGS], ignore_index=True)
@@ -136,10 +136,10 @@ def _complaints(tidy: pd.DataFrame) -> pd.DataFrame:
 
 def _patrons(tidy: pd.DataFrame, ids: pd.Index) -> pd.DataFrame:
     rows = tidy.reindex(columns=["post", "venue_id", "day", "share", "expected"])
-    rows = rows[rows.venue_id.isin(ids)]
-    return rows[["share", "expected"]].assign(
+    patrons = rows[["share", "expected"]].assign(
         place=rows.post, venue=ids.get_indexer(rows.venue_id), day=_day_numbers(rows.day)
     )
+    return patrons[patrons.venue >= 0]
 
 
 def day_number(moment: pd.Timestamp) -> int:

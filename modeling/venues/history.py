@@ -49,16 +49,17 @@ class History:
             shrunk(follow_ups.sums(self.values[~self.is_routine], LONG_MEMORY), 3),
             latest[:, 1:],
         ]
-        by_measure = np.stack(views).transpose(2, 1, 0)
-        inputs = {
-            name: np.hstack([*by_measure[np.equal(MEASURES, name)]]) for name in set(MEASURES)
-        }
+
+        def inputs(finding: str) -> np.ndarray:
+            columns = np.flatnonzero(np.equal(MEASURES, finding))
+            return np.array([view[:, column] for column in columns for view in views]).T
+
         story = partial(failure_story, self.records, self.asked, None)
-        yield Factor("failed", inputs["failed"], story, prior=0.1, floor=0.01)
-        yield Factor("score", inputs["score"], self._score_story)
-        yield Factor("grade", inputs["grade"], self._grade_story, floor=-np.inf)
+        yield Factor("failed", inputs("failed"), story, prior=0.1, floor=0.01)
+        yield Factor("score", inputs("score"), self._score_story)
+        yield Factor("grade", inputs("grade"), self._grade_story, floor=-np.inf)
         for count in "critical_violations", "other_violations":
-            yield Factor(count, inputs[count], partial(self._violation_story, count))
+            yield Factor(count, inputs(count), partial(self._violation_story, count))
         yield Factor("new", 1 - latest[:, :1], floor=-np.inf)
 
     def _timeline(self, rows: np.ndarray | slice) -> Timeline:
@@ -80,10 +81,11 @@ class History:
         usual = self.results.score.median()
         worse = self.measures.higher_is_worse
         scale = f"(usual: {usual:g}; {'lower' if worse else 'higher'} is better)"
+        means, counts = mean.round(1).tolist(), count.tolist()
 
         def sentence(row: int) -> str:
-            verb = "Scored" if count[row] == 1 else "Averaged a score of"
-            return f"{verb} {round(mean[row], 1):g} at {_its_last(count[row])} {scale}"
+            verb = "Scored" if counts[row] == 1 else "Averaged a score of"
+            return f"{verb} {means[row]:g} at {_its_last(counts[row])} {scale}"
 
         return Story((mean - usual) * (1 if worse else -1), sentence)
 
@@ -93,10 +95,11 @@ class History:
         noun = (
             "critical violation" if finding == "critical_violations" else "non-critical violation"
         )
+        totals, counts = (mean * count).round().tolist(), count.tolist()
 
         def sentence(row: int) -> str:
-            found = counted(round(mean[row] * count[row]), noun)
-            return f"{found} at {_its_last(count[row])} (usual: {usual * count[row]:.1f})"
+            found = counted(totals[row], noun)
+            return f"{found} at {_its_last(counts[row])} (usual: {usual * counts[row]:.1f})"
 
         # Less than half a violation from usual is no reason to give.
         return Story(((mean - usual) * count).round(), sentence)

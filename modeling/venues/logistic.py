@@ -1,12 +1,14 @@
 """Logistic regression with a prior and a floor for each weight, which scikit-learn's lacks."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.optimize import Bounds, minimize
 from scipy.special import expit
 
 
 def fit_logistic(
-    inputs: np.ndarray,
+    blocks: Sequence[np.ndarray],
     outcome: np.ndarray,
     importance: np.ndarray,
     *,
@@ -17,19 +19,25 @@ def fit_logistic(
     """The intercept and the weights ≥ floor that minimise
 
     Σ importance · log loss + ½ Σ precision · (weight − prior)²
+
+    The (row, input) `blocks` stand side by side. They are large, so are never joined or copied.
     """
-    centre = inputs.mean(axis=0)
-    design = np.column_stack([np.ones(len(inputs)), inputs - centre])
+    centre = np.concatenate([block.mean(axis=0) for block in blocks])
+    edges = np.cumsum([block.shape[1] for block in blocks])[:-1]
     prior, precision, floor = np.r_[0, prior], np.r_[0, precision], np.r_[-np.inf, floor]
-    # The search runs in units in which every weight has about the same curvature.
-    unit = 1 / np.sqrt(importance @ design**2 / 4 + precision)
+    # The search is over centred inputs, in units in which every weight has about one curvature.
+    spreads = [importance @ (block - block.mean(axis=0)) ** 2 for block in blocks]
+    unit = 1 / np.sqrt(np.hstack([importance.sum(), *spreads]) / 4 + precision)
 
     def loss(scaled: np.ndarray) -> tuple[float, np.ndarray]:
         weights = scaled * unit
-        log_odds, pull = design @ weights, precision * (weights - prior)
+        pushes = map(np.matmul, blocks, np.split(weights[1:], edges))
+        log_odds = sum(pushes, start=weights[0] - centre @ weights[1:])
         misfit = importance @ (np.logaddexp(0, log_odds) - outcome * log_odds)
-        slope = (importance * (expit(log_odds) - outcome)) @ design
-        return misfit + pull @ (weights - prior) / 2, (slope + pull) * unit
+        errors = importance * (expit(log_odds) - outcome)
+        slopes = np.concatenate([errors @ block for block in blocks]) - errors.sum() * centre
+        pull = precision * (weights - prior)
+        return misfit + pull @ (weights - prior) / 2, (np.r_[errors.sum(), slopes] + pull) * unit
 
     best = minimize(loss, prior / unit, jac=True, method="L-BFGS-B", bounds=Bounds(floor / unit))
     weights = best.x * unit

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from modeling.venues.factors import Factor, Story, counted
-from modeling.venues.history import MEMORY, History, shrunk
+from modeling.venues.history import MEMORY, History
 from modeling.venues.measures import PLAIN_MEASURES
 from modeling.venues.timeline import Timeline
 
@@ -61,7 +61,8 @@ def _labels(venues: pd.DataFrame) -> dict[str, pd.Series]:
         "building": (venues.address.str.upper() + " " + venues.postal_code)[venues.address != ""],
     }
     labels = {name: derived[name] if name in derived else venues[name] for name in GROUPS}
-    return {name: each[each != ""].astype("category") for name, each in labels.items()}
+    given = {name: each[each != ""] for name, each in labels.items()}
+    return {name: each.astype("category") for name, each in given.items() if len(each)}
 
 
 class PeerGroup:
@@ -85,14 +86,21 @@ class PeerGroup:
         """(question, measure): how the other venues with its labels have fared."""
         events, asked, history = self.events, self.asked, self.history
         timeline = Timeline(
-            *events[["key", "day"]].to_numpy().T, *asked[["key", "day"]].to_numpy().T
+            events.key.to_numpy(), events.day.to_numpy(), asked.key.to_numpy(), asked.day.to_numpy()
         )
-        everyones = timeline.sums(history.routine_values[events.row, : 1 + measures], MEMORY)
-        means = shrunk(everyones - history.routine_sums[asked.row, : 1 + measures], self.imagined)
-        # Several labels say more than one, but less than so many independent ones would.
+
+        def of_others(column: int) -> np.ndarray:
+            everyones = timeline.sums(history.routine_values[events.row, column, None], MEMORY)
+            return everyones[:, 0] - history.routine_sums[asked.row, column]
+
+        seen = of_others(0) + self.imagined
         labels = np.bincount(asked.row, minlength=len(history.asked.venue))
-        totals = [np.bincount(asked.row, column, len(labels)) for column in means.T]
-        return np.column_stack(totals) / np.sqrt(labels.clip(min=1))[:, None]
+        totals = [
+            np.bincount(asked.row, of_others(1 + measure) / seen, len(labels))
+            for measure in range(measures)
+        ]
+        # Several labels say more than one, but less than so many independent ones would.
+        return (np.array(totals) / np.sqrt(labels.clip(min=1))).T
 
     def story(self, subject: str) -> Story:
         """Told through the venue's most telling label."""

@@ -4,7 +4,8 @@ Because it is a plain sum, each factor's part in a rank is known exactly, and re
 from it rather than approximated.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -37,23 +38,25 @@ class Scorecard:
     new_venue_rate: float
 
     def risks(self, records: Records, asked: Questions) -> np.ndarray:
-        factors = _factors(records, asked, self.measures, self.reads_evidence)
-        return self._risks(self._pushes(factors), asked)
+        return self._risks(sum(push for _, push in self._pushes(records, asked)), asked)
 
     def explain(self, records: Records, asked: Questions) -> tuple[np.ndarray, list[list[str]]]:
-        factors = _factors(records, asked, self.measures, self.reads_evidence)
-        pushes = self._pushes(factors)
-        stories = {index: factor.tell() for index, factor in enumerate(factors) if factor.tell}
+        total, pushes, stories = np.zeros(len(asked.venue)), [], []
+        for factor, push in self._pushes(records, asked):
+            total += push
+            if factor.tell:
+                pushes.append(push)
+                stories.append(factor.tell())
         failures = failure_story(records, asked, self.new_venue_rate)
         new = ~np.isin(asked.venue, records.results.venue)
-        told = reasons(pushes[:, list(stories)], list(stories.values()), failures, new)
-        return self._risks(pushes, asked), told
+        return self._risks(total, asked), reasons(np.column_stack(pushes), stories, failures, new)
 
-    def _pushes(self, factors: list[Factor]) -> np.ndarray:
-        return np.column_stack([factor.inputs @ self.weights[factor.name] for factor in factors])
+    def _pushes(self, records: Records, asked: Questions) -> Iterator[tuple[Factor, np.ndarray]]:
+        for factor in _factors(records, asked, self.measures, self.reads_evidence):
+            if factor.name in self.weights:  # not if the venues gained its column after training
+                yield factor, factor.inputs @ self.weights[factor.name]
 
-    def _risks(self, pushes: np.ndarray, asked: Questions) -> np.ndarray:
-        total = pushes.sum(axis=1)
+    def _risks(self, total: np.ndarray, asked: Questions) -> np.ndarray:
         log_odds = np.polyval(self.calibration[ROUTINE], total)
         for kind, line in self.calibration.items():
             log_odds = np.where(asked.kind == kind, np.polyval(line, total), log_odds)
@@ -70,46 +73,61 @@ def fit_history(records: Records) -> Scorecard:
 
 def _fit(records: Records, *, reads_evidence: bool) -> Scorecard:
     _require_outcomes(records)
-    results = records.results
+    results = records.results[["venue", "day", "kind", "failed"]]
+    results = results.assign(is_first=~results.venue.duplicated())
+    # With the routine ones first, their inputs are a slice of everyone's, and take no more memory.
+    results = results.sort_values("kind", key=lambda kind: kind != ROUTINE, kind="stable")
+    routine = slice((results.kind == ROUTINE).sum())
     asked, failed = Questions.about(results), results.failed.to_numpy()
-    routine = asked.kind == ROUTINE
     importance = np.exp2((asked.day - asked.day.max()) / TRAINING_MEMORY)
     importance /= importance[routine].mean()
 
-    measures = Measures.fit(results)
-    factors = _factors(records, asked, measures, reads_evidence)
-    widths = [factor.inputs.shape[1] for factor in factors]
-    inputs = np.hstack([factor.inputs for factor in factors])
-    _, weights = fit_logistic(
-        inputs[routine],
-        failed[routine],
-        importance[routine],
-        prior=np.repeat([factor.prior for factor in factors], widths),
-        precision=PENALTY * inputs[routine].var(axis=0) + LEAST_PRECISION,
-        floor=np.repeat([factor.floor for factor in factors], widths),
-    )
-    by_factor = np.split(weights, np.cumsum(widths)[:-1])
-    first = ~results.venue.duplicated().to_numpy()
+    measures = Measures.fit(records.results)
+    factors = [
+        # By column, which is quicker to multiply, and without all that its story holds on to.
+        replace(factor, inputs=np.asfortranarray(factor.inputs), tell=None)
+        for factor in _factors(records, asked, measures, reads_evidence)
+    ]
+    weights = _weigh(factors, routine, failed, importance)
+    total = sum(factor.inputs @ weights[factor.name] for factor in factors)
+    first = results.is_first.to_numpy()
     return Scorecard(
         measures,
         reads_evidence,
-        {factor.name: part for factor, part in zip(factors, by_factor, strict=True)},
-        _calibrate(asked.kind, inputs @ weights, failed, importance),
+        weights,
+        _calibrate(asked.kind, total, failed, importance),
         new_venue_rate=float(np.average(failed[first], weights=importance[first])),
     )
 
 
+def _weigh(
+    factors: list[Factor], rows: slice, failed: np.ndarray, importance: np.ndarray
+) -> dict[str, np.ndarray]:
+    blocks = [factor.inputs[rows] for factor in factors]
+    widths = [block.shape[1] for block in blocks]
+    _, weights = fit_logistic(
+        blocks,
+        failed[rows],
+        importance[rows],
+        prior=np.repeat([factor.prior for factor in factors], widths),
+        precision=PENALTY * np.hstack([block.var(axis=0) for block in blocks]) + LEAST_PRECISION,
+        floor=np.repeat([factor.floor for factor in factors], widths),
+    )
+    by_factor = np.split(weights, np.cumsum(widths)[:-1])
+    return {factor.name: part for factor, part in zip(factors, by_factor, strict=True)}
+
+
 def _factors(
     records: Records, asked: Questions, measures: Measures, reads_evidence: bool
-) -> list[Factor]:
+) -> Iterator[Factor]:
+    """One at a time, so that what went into each can be freed."""
     history = History(records, asked, measures)
-    return [
-        *history.factors(),
-        *peer_factors(history),
-        *(evidence_factors(records, asked) if reads_evidence else []),
-        *crowding_factors(records, asked),
-        day_factor(history),
-    ]
+    yield from history.factors()
+    yield from peer_factors(history)
+    if reads_evidence:
+        yield from evidence_factors(records, asked)
+    yield from crowding_factors(records, asked)
+    yield day_factor(history)
 
 
 def _calibrate(
@@ -121,7 +139,7 @@ def _calibrate(
         rows = kinds == kind
         if _enough(failed[rows]):
             intercept, (slope,) = fit_logistic(
-                total[rows, None],
+                [total[rows, None]],
                 failed[rows],
                 importance[rows] / importance[rows].mean(),
                 prior=np.ones(1),

@@ -38,7 +38,7 @@ def fit(records: Records) -> SickPatrons:
     if results.failed.nunique() < 2:
         return SickPatrons()
     intercept, (slope,) = fit_logistic(
-        np.log1p(_count(records, Questions.about(results)))[:, None],
+        [np.log1p(_count(records, Questions.about(results)))[:, None]],
         results.failed.to_numpy(),
         np.ones(len(results)),
         prior=np.full(1, SLOPE),

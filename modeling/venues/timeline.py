@@ -22,7 +22,8 @@ class Timeline:
         self._same_key = keys[1:] == keys[:-1]
         self._gaps = np.diff(days) * self._same_key
         asked = asked_keys * DAYS_PER_KEY + asked_days
-        newest = np.searchsorted(stamps[self._order], asked) - 1
+        in_turn, newest = np.argsort(asked), np.empty_like(asked)  # sorted, it is much quicker
+        newest[in_turn] = np.searchsorted(stamps[self._order], asked[in_turn]) - 1
         self._found = newest >= 0
         self._found[self._found] = keys[newest[self._found]] == asked_keys[self._found]
         self._newest = newest[self._found]
@@ -36,13 +37,15 @@ class Timeline:
 
     def sums(self, values: np.ndarray, half_life: float | None = None) -> np.ndarray:
         """Totals of the (event, column) values, each halved for every `half_life` days of age."""
-        answers = np.zeros((len(self._found), values.shape[1]))
+        answers = np.zeros((len(self._found), values.shape[1]), order="F")
         if len(self._newest):
             fading = 0 if half_life is None else 1 / half_life
             # total[i] = value[i] + kept[i] * total[i - 1] is a bidiagonal system. Unlike a
             # cumulative sum it neither overflows nor lets rounding leak from one key to the next.
-            bands = np.ones((2, len(values)))
+            bands = np.ones((2, len(values)), order="F")
             bands[1, :-1] = -np.exp2(-fading * self._gaps) * self._same_key
-            totals, _ = dtbtrs(bands, values[self._order], uplo="L", diag="U")
-            answers[self._found] = totals[self._newest] * np.exp2(-fading * self._ages)[:, None]
+            left = np.exp2(-fading * self._ages)
+            for answer, column in zip(answers.T, values.T, strict=True):
+                totals, _ = dtbtrs(bands, column[self._order], uplo="L", diag="U")
+                answer[self._found] = totals[self._newest] * left
         return answers

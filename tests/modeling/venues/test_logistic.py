@@ -15,8 +15,13 @@ def sample():
 
 
 def test_without_floors_it_is_scikit_learns_ridge(sample):
+    inputs, *rest = sample
     intercept, weights = fit_logistic(
-        *sample, prior=np.zeros(3), precision=np.full(3, 5), floor=np.full(3, -np.inf)
+        [inputs[:, :1], inputs[:, 1:]],
+        *rest,
+        prior=np.zeros(3),
+        precision=np.full(3, 5),
+        floor=np.full(3, -np.inf),
     )
     reference = LogisticRegression(C=1 / 5, tol=1e-8).fit(*sample)
     assert np.abs(weights).min() > 0.1
@@ -28,7 +33,7 @@ def test_without_floors_it_is_scikit_learns_ridge(sample):
 def test_a_weight_stops_at_its_floor_and_an_unseen_input_keeps_its_prior(sample):
     inputs, outcome, importance = sample
     _, weights = fit_logistic(
-        inputs * [1, 1, 0],
+        [inputs * [1, 1, 0]],
         outcome,
         importance,
         prior=np.array([0, 0, 0.7]),

@@ -181,3 +181,9 @@ def test_the_web_process_can_import_the_baseline():
         "sys.exit('sklearn' in sys.modules or 'torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_column_that_the_venues_gain_after_training_moves_no_risk(city, today):
+    without = replace(city, venues=city.venues.drop(columns="cuisine"))
+    estimator = fit(without, Settings(), today)
+    pd.testing.assert_frame_equal(rank(estimator, city, today), rank(estimator, without, today))
