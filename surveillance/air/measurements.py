@@ -6,7 +6,7 @@ import pandas as pd
 
 from modeling.air.data import WEATHER_COLUMNS
 from surveillance import clock
-from surveillance.air.units import CANONICAL_UNITS, MICROGRAMS
+from surveillance.air.units import CANONICAL_UNITS
 from surveillance.searches.stores import DAILY
 from surveillance.sources import places
 from surveillance.sources.models import Place, Series
@@ -18,7 +18,7 @@ MEASURES = {"O3": "highest 8-hour mean", "NO2": "highest hour", "PM2.5": "24-hou
 
 def tidy_monitors(rows: pd.DataFrame) -> pd.DataFrame:
     rows = rows.rename(columns={"name": "pollutant"})
-    units = rows.pollutant.map(CANONICAL_UNITS).replace(MICROGRAMS, "ug/m3")
+    units = rows.pollutant.map(CANONICAL_UNITS | {"PM2.5": "ug/m3"})
     return rows[["location", "date", "pollutant", "site", "value"]].assign(unit=units)
 
 
