@@ -11,13 +11,10 @@ from modeling.text.base import EncoderUnavailable, Examples
 from modeling.text.catalog import Settings
 from modeling.text.encoder import Encoder
 from modeling.text.screen import Screen
-from modeling.text.starter import starter_cues, starter_examples
+from modeling.text.starter import foreign_texts, foreign_wording, starter_cues
 from modeling.text.svm import NgramSVM
 
 SVM_SHARE = 0.5
-# A dozen starter examples of each other language would only blur how familiar texts are read, so
-# they teach a second encoder, which reads the rest.
-WITH_SECOND_ENCODER = {"foodborne"}
 OTHERS_PER_FOREIGN = 3
 # In a language of which it has seen little, the encoder ranks texts well but is too timid, so its
 # middling log-odds are raised. A rough choice, from frozen vectors on MedWeb's training texts.
@@ -33,33 +30,31 @@ class Blend:
 
     def fit(self, examples: Examples, progress: Progress = silent) -> Self:
         self.notes_: list[str] = []
-        task, seed = self.settings.task, self.settings.seed
-        starter, texts = starter_examples(task), pd.Index(examples.texts)
-        scarce = texts.isin(starter.text[starter.scarce])
-        cues = starter_cues(task, extra=bool(starter.text[starter.extra].isin(texts).all()))
-        plenty = examples[~scarce]
-        self.svm_ = NgramSVM(seed).fit(plenty, within(progress, 0.0, 0.05))
-        self.screen_ = Screen.learn(
-            cues, plenty, self.svm_.unseen_log_odds_, foreign=examples.texts[scarce]
-        )
+        is_foreign = pd.Index(examples.texts).isin(foreign_texts())
+        plenty = examples[~is_foreign]
+        self.svm_ = NgramSVM(self.settings.seed).fit(plenty, within(progress, 0.0, 0.05))
+        cues = starter_cues(self.settings.task)
+        self.screen_ = Screen.learn(cues, plenty, self.svm_.unseen_log_odds_, foreign_wording())
         self.encoder_: Encoder | None = None
         self.abroad_: Encoder | None = None
         try:
             if self.settings.encoder:
-                self._fit_encoders(examples, scarce, within(progress, 0.05, 1.0))
+                self._fit_encoders(examples, is_foreign, within(progress, 0.05, 1.0))
         except EncoderUnavailable as error:
             self._do_without_encoder(error)
             progress(1.0, self.notes_[-1])
         return self
 
-    def _fit_encoders(self, examples: Examples, scarce: np.ndarray, progress: Progress) -> None:
+    def _fit_encoders(self, examples: Examples, is_foreign: np.ndarray, progress: Progress) -> None:
+        """A dozen examples of each other language would only blur how familiar texts are read, so
+        they teach a second encoder, which reads the rest.
+        """
         name, seed = self.settings.encoder, self.settings.seed
-        if self.settings.task in WITH_SECOND_ENCODER:
-            self.encoder_ = Encoder(name, seed).fit(examples[~scarce], within(progress, 0.0, 0.75))
-            mixed = _with_some_others(examples, scarce, seed)
-            self.abroad_ = Encoder(name, seed).fit(mixed, within(progress, 0.75, 1.0))
-        else:
-            self.encoder_ = Encoder(name, seed).fit(examples, progress)
+        split = 0.75 if is_foreign.any() else 1.0
+        self.encoder_ = Encoder(name, seed).fit(examples[~is_foreign], within(progress, 0.0, split))
+        if is_foreign.any():
+            mixed = _with_some_others(examples, is_foreign, seed)
+            self.abroad_ = Encoder(name, seed).fit(mixed, within(progress, split, 1.0))
 
     def log_odds(self, texts: np.ndarray, progress: Progress = silent) -> np.ndarray:
         log_odds = self.svm_.log_odds(texts, within(progress, 0.0, 0.1))

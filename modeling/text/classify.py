@@ -1,6 +1,5 @@
 """Fit a text classifier and apply it: the one way in, for the site and for backtests."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pkgutil import resolve_name
 
@@ -17,7 +16,6 @@ from modeling.text.catalog import MODELS, TASKS, Settings
 from modeling.text.label_sets import LabelSets
 from modeling.text.starter import starter_examples
 from modeling.text.svm import NgramSVM
-from modeling.text.tokens import ngrams
 
 # The probability from which a label is given. F1 peaks at about half its own best value, and a
 # missed report costs more than a false one; exact match over many labels peaks at even odds.
@@ -97,19 +95,14 @@ def predict(
     return pd.DataFrame(columns, index=posts.index)
 
 
-def strongest_features(estimator: Classifier, texts: Iterable[str], count: int) -> pd.DataFrame:
-    """Columns label, feature, weight: the SVM's n-grams most for and most against each label.
-
-    Only those of the user's `texts` or the English starter, as the user may read no other script.
-    """
+def strongest_features(estimator: Classifier, count: int) -> pd.DataFrame:
+    """Columns label, feature, weight: the SVM's n-grams most for and most against each label."""
     svm = estimator.model.svm_ if isinstance(estimator.model, Blend) else estimator.model
     columns = ["label", "feature", "weight"]
     if not isinstance(svm, NgramSVM):
         return pd.DataFrame(columns=columns)
-    english = starter_examples(estimator.settings.task).query("language == 'en'").text
-    readable = {gram for text in (*texts, *english) for gram in ngrams(text)}
     frames = [
-        svm.strongest_features(position, count, readable).assign(label=label)
+        svm.strongest_features(position, count).assign(label=label)
         for position, label in enumerate(estimator.labels)
     ]
     return pd.concat(frames, ignore_index=True)[columns]
@@ -133,7 +126,7 @@ def _starter(settings: Settings, *, beside: int) -> pd.DataFrame:
         starter = starter[~starter.extra]
     weight = min(1, STARTER_WORTH / len(starter)) / (1 + beside / STARTER_HALF_WEIGHT_AT)
     if settings.model == "svm":
-        starter = starter[~starter.scarce]
+        starter = starter[starter.language == "en"]
     return starter.assign(weight=weight)
 
 

@@ -36,7 +36,11 @@ class Screen:
 
     @classmethod
     def learn(
-        cls, cues: list[str], examples: Examples, unseen_log_odds: np.ndarray, foreign: np.ndarray
+        cls,
+        cues: list[str],
+        examples: Examples,
+        unseen_log_odds: np.ndarray,
+        foreign: Iterable[str],
     ) -> "Screen":
         strongest = np.where(_cued(cues, examples.texts), np.inf, unseen_log_odds.max(axis=1))
         of_positives = np.quantile(strongest[examples.positive], LOSS, method="lower")
@@ -60,9 +64,9 @@ class Screen:
         known, foreign = set(self.known_words.split()), set(self.foreign_words.split())
 
         def familiar(words: list[str]) -> bool:
-            ours = _letters(word for word in words if word in known)
-            theirs = _letters(word for word in words if word in foreign)
-            return ours >= max(FAMILIAR * _letters(words), theirs)
+            ours = [word for word in words if word in known]
+            theirs = [word for word in words if word in foreign]
+            return _letters(ours) >= FAMILIAR * _letters(words) and len(ours) >= len(theirs)
 
         return np.array([familiar(units(text)) for text in texts])
 

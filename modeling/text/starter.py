@@ -1,7 +1,6 @@
 """The examples that ship with the product, so that it works before anyone has labelled a post.
 
-They are invented: model-written and model-labelled. A task reads every file in `examples` whose
-name starts with its own, and the ordinary posts.
+They are invented: model-written and model-labelled.
 """
 
 import tomllib
@@ -13,40 +12,48 @@ import pandas as pd
 
 from modeling.text.catalog import TASKS
 
-FEWEST_FOR_THE_SVM = 500  # examples in a language; with fewer, it hardly beats guessing
+# The symptom examples are in English alone, so that any other language tests zero-shot transfer.
+FILES = {
+    "foodborne": ("foodborne", "ordinary", "foodborne_languages"),
+    "symptoms": ("symptoms", "ordinary", "symptoms_more"),
+}
 
 
 def starter_examples(task: str) -> pd.DataFrame:
-    """Columns: text, language, origin, the labels (0 or 1), and two flags.
+    """Columns: text, language, origin, the labels (0 or 1), and `extra`.
 
-    An `extra` example serves until the user has many. A `scarce` one's language has few examples.
+    An extra example serves until the user has many of their own.
     """
-    rows = pd.DataFrame(
+    return pd.DataFrame(
         {
             "text": post,
             "language": file["language"],
             "origin": file["origin"],
-            "extra": group.get("extra", file.get("extra", False)),
+            "extra": file.get("extra", False),
             **{label: int(label in group["labels"]) for label in TASKS[task]},
         }
-        for file in _files(task)
+        for file in map(_read, FILES[task])
         for group in file["groups"]
         for post in group["posts"].splitlines()
     )
-    return rows.assign(scarce=rows.groupby("language").text.transform("size") < FEWEST_FOR_THE_SVM)
 
 
-def starter_cues(task: str, *, extra: bool) -> list[str]:
+def foreign_texts() -> pd.Series:
+    """The few examples that are not in English."""
+    return starter_examples("foodborne").query("language != 'en'").text
+
+
+def foreign_wording() -> list[str]:
+    """Text by which other languages are told from English."""
+    return [*foreign_texts(), *_read("common_words")["words"].values()]
+
+
+def starter_cues(task: str) -> list[str]:
     """How the words start that make a post worth a close reading."""
-    used = [file for file in _files(task) if extra or not file.get("extra")]
-    return [cue for file in used for cue in file.get("cues", [])]
+    return [cue for name in FILES[task] for cue in _read(name).get("cues", [])]
 
 
 @cache
-def _files(task: str) -> list[dict[str, Any]]:
-    folder = files("modeling.text") / "examples"
-    others = sorted(path.name for path in folder.iterdir() if path.name.startswith(f"{task}_"))
-    return [
-        tomllib.loads((folder / name).read_text(encoding="utf-8"))
-        for name in (f"{task}.toml", "ordinary.toml", *others)
-    ]
+def _read(name: str) -> dict[str, Any]:
+    path = files("modeling.text") / "examples" / f"{name}.toml"
+    return tomllib.loads(path.read_text(encoding="utf-8"))

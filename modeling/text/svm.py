@@ -61,10 +61,9 @@ class NgramSVM:
         present = _counter(self.vocabulary_).transform(texts)
         return self.calibration_(_margins(present, self.coef_, self.intercept_))
 
-    def strongest_features(self, label: int, count: int, among: set[str]) -> pd.DataFrame:
+    def strongest_features(self, label: int, count: int) -> pd.DataFrame:
         """The n-grams that speak most for and most against a label, by falling weight."""
         frame = pd.DataFrame({"feature": self.vocabulary_.split("\n"), "weight": self.coef_[label]})
-        frame = frame[frame.feature.isin(among)]
         frame = frame.sort_values("weight", ascending=False, kind="stable")
         return pd.concat([frame[frame.weight > 0].head(count), frame[frame.weight < 0].tail(count)])
 

@@ -64,7 +64,7 @@ class TextTrainer(Trainer):
         # By the SVM, since the encoder would take minutes for each point.
         classify = partial(self.classify_test, settings={"model": "svm"})
         curve = learning_curve(self.train, self.test, classify, progress) if self.can_test else []
-        features = strongest_features(estimator, self.examples.text, vocabularies.FEATURES_SHOWN)
+        features = strongest_features(estimator, vocabularies.FEATURES_SHOWN)
         return {
             "notes": estimator.example_notes,
             "warnings": estimator.model.notes_,

@@ -36,7 +36,7 @@ def forget_lost_examples(task: str) -> None:
         else:
             keep_only_words_of(estimator, held.text.tolist())
             content = artifacts.dumps(estimator)
-            features = strongest_features(estimator, held.text, FEATURES_SHOWN).to_dict("records")
+            features = strongest_features(estimator, FEATURES_SHOWN).to_dict("records")
         details |= {"features": features, "taught_by": sorted(present & {*details["taught_by"]})}
         this.update(estimator=content, details=details)
         if live and live.pk == pk:

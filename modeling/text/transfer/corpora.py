@@ -42,8 +42,7 @@ class Corpus:
 
 def gather(texts: pd.DataFrame, target: str) -> list[Corpus]:
     """Each language's own texts, the English starter, and the translations into the target."""
-    # Its other languages stay out, or learning from it would not be zero-shot.
-    starter = starter_examples("symptoms").query("language == 'en'").assign(kept_apart=False)
+    starter = starter_examples("symptoms").assign(kept_apart=False)
     starter["sentence"] = "starter-" + starter.index.astype(str)
     corpora = list(_loaded(texts[texts.language != ""], target))
     return [*corpora, Corpus(STARTER, "en", starter)]

@@ -4,7 +4,7 @@ import pytest
 
 from modeling import artifacts
 from modeling.text.catalog import Settings
-from modeling.text.classify import fit, predict, strongest_features
+from modeling.text.classify import fit, predict
 from modeling.text.encoder import Encoder
 
 REPORT = "I have food poisoning, been throwing up all night"
@@ -63,15 +63,15 @@ def test_the_svm_has_no_say_in_a_language_it_does_not_know(blend, read_by_encode
     assert foreign.ravel() == pytest.approx([2.0, 2.0])
 
 
-def test_symptoms_are_raised_only_in_a_language_with_few_examples(
+def test_symptoms_are_raised_only_in_a_language_without_examples(
     tiny_encoder, brief_tuning, read_by_encoder
 ):
     with brief_tuning():
         model = fit(pd.DataFrame(), Settings("symptoms", encoder=tiny_encoder)).model
     texts = np.array(["Mi hija está mala", "咳が続く", "I have a cough"])
     log_odds = model.log_odds(texts)
-    assert log_odds[0] == pytest.approx(np.full(8, 2.2))
-    assert log_odds[1:] == pytest.approx((model.svm_.log_odds(texts)[1:] + 2) / 2)
+    assert log_odds[:2] == pytest.approx(np.full((2, 8), 2.2))
+    assert log_odds[2] == pytest.approx((model.svm_.log_odds(texts)[2] + 2) / 2)
 
 
 def test_local_labels_open_the_screen_to_reports_without_a_cue(japanese):
@@ -101,14 +101,8 @@ def test_one_class_is_enough_beside_the_starter(meals):
     assert predict(estimator, [REPORT, ORDINARY])["sick"].tolist() == [1, 0]
 
 
-@pytest.mark.parametrize(
-    "texts",
-    [
-        ["got my flu shot", "so cold today", "got the flu, feel awful"],
-        ["インフルの予防接種に行った", "今日は寒い", "インフルで寝込んでる"],
-    ],
-)
-def test_the_svm_alone_knows_a_flu_shot_from_the_flu(starter_symptoms, texts):
+def test_the_svm_alone_knows_a_flu_shot_from_the_flu(starter_symptoms):
+    texts = ["got my flu shot", "so cold today", "got the flu, feel awful"]
     said = predict(starter_symptoms, texts)
     assert said[["influenza", "fever", "cold"]].sum(axis="columns").tolist() == [0, 0, 2]
 
@@ -123,19 +117,14 @@ def test_languages_with_a_few_starter_examples_still_reach_the_encoder(blend, re
     assert read_by_encoder == without_a_cue
 
 
-def test_examples_in_japanese_do_not_make_chinese_familiar(starter_symptoms):
-    screen = starter_symptoms.model.screen_
+def test_labels_in_japanese_do_not_make_chinese_familiar(japanese):
+    screen = fit(japanese, Settings("symptoms", encoder="")).model.screen_
     assert screen.is_familiar(np.array(["父母咳了一日", "母は咳が続く"])).tolist() == [False, True]
 
 
-def test_words_shared_with_english_do_not_make_french_familiar(starter_symptoms):
-    texts = np.array(["Encore une migraine dans le train", "Another migraine on the train"])
+@pytest.mark.parametrize(
+    "text", ["Encore une migraine dans le train", "No me siento bien", "Ich bin so krank"]
+)
+def test_words_shared_with_english_do_not_make_a_language_familiar(starter_symptoms, text):
+    texts = np.array([text, "Another migraine on the train"])
     assert starter_symptoms.model.screen_.is_familiar(texts).tolist() == [False, True]
-
-
-def test_japanese_words_are_shown_only_to_those_with_japanese_examples(starter_symptoms):
-    def shown(*texts):
-        return "".join(strongest_features(starter_symptoms, texts, count=12).feature)
-
-    assert shown().isascii()
-    assert "咳" in shown("咳が続く")

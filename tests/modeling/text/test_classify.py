@@ -91,10 +91,10 @@ def test_the_catalog_is_light_and_the_svm_needs_no_torch():
 
 
 def test_extra_starter_examples_give_way_to_many_of_the_users_own(japanese, monkeypatch):
-    def knows_hay_fever():
+    def knows_sputum():
         estimator = fit(japanese, Settings("symptoms", "svm", with_starter=True))
-        return "花粉症" in estimator.model.vocabulary_
+        return "sputum" in estimator.model.vocabulary_
 
-    assert knows_hay_fever()
+    assert knows_sputum()
     monkeypatch.setattr(classify, "STARTER_WORTH", len(japanese))
-    assert not knows_hay_fever()
+    assert not knows_sputum()

@@ -53,7 +53,7 @@ def test_a_label_with_no_example_is_never_given(japanese, tiny_encoder):
 
 def test_the_encoder_learns_the_labels(estimator, meals):
     assert predict(estimator, meals["text"])["sick"].equals(meals["sick"])
-    assert strongest_features(estimator, meals.text, count=3).empty
+    assert strongest_features(estimator, count=3).empty
 
 
 def test_only_trained_tensors_are_stored(estimator, tiny_encoder):

@@ -13,9 +13,9 @@ def test_examples_are_distinct_marked_and_cover_every_label(task):
     assert examples[list(TASKS[task])].sum().min() >= 30
 
 
-def test_symptom_examples_follow_the_conventions_in_every_language():
+def test_symptom_examples_are_in_english_alone_and_follow_the_conventions():
     examples = starter_examples("symptoms")
-    assert examples.groupby("language")[list(TASKS["symptoms"])].sum().min(axis=None) >= 2
+    assert all(letter.isascii() for letter in "".join(examples["text"]) if letter.isalpha())
     assert examples.query("influenza > fever or hayfever > runnynose").empty
 
 

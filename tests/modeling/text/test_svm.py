@@ -23,7 +23,7 @@ def test_one_positive_in_2500_is_found_at_its_true_rate():
 
 
 def test_strongest_features_run_from_most_for_to_most_against(meals):
-    features = strongest_features(fit(meals, SVM), meals.text, count=3)
+    features = strongest_features(fit(meals, SVM), count=3)
     assert features["weight"].is_monotonic_decreasing
     assert all("vomiting" in gram or "after" in gram for gram in features["feature"][:3])
     assert all("really" in gram or "enjoyed" in gram for gram in features["feature"][3:])
