@@ -31,8 +31,10 @@ def edit(venue: Venue, *, by: User, **details: Any) -> None:
 @transaction.atomic
 def set_closed(venue: Venue, *, closed: bool, by: User) -> None:
     """Only active venues are ranked, and nobody stays dispatched to a closed one."""
+    venue.refresh_from_db(from_queryset=Venue.stored.select_for_update())
+    venue.dispatches.update(closed_its_venue=False)
     if closed:
-        venue.closed_on = timezone.localdate()
+        venue.closed_on = venue.closed_on or timezone.localdate()
         Rank.drop(Venue.stored.filter(pk=venue.pk))
         for visit in Dispatch.objects.open().filter(venue=venue):
             dispatching.cancel(visit, reason="The venue has closed.", by=by)

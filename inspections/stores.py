@@ -1,18 +1,20 @@
 """How venues, inspections and complaints are kept, and the food job's calendar."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 
 import pandas as pd
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from inspections.models import Complaint, Dispatch, Inspection, Listing, Rank, Venue
+from inspections.models import Complaint, Dispatch, Inspection, Listing, Rank, Venue, active
 from inspections.readers import lives
 from modeling import frames
 from surveillance import clock
+from surveillance.sources.datasets import Changes
 from surveillance.sources.models import Import
 from surveillance.sources.reading import Reading
-from surveillance.sources.records import RecordStore
+from surveillance.sources.records import RecordStore, positions
 
 LATELY_DAYS = 14
 
@@ -49,13 +51,33 @@ def keep_edits(venues: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:
     return merged
 
 
+def known_venues() -> QuerySet:
+    """Those that are listed, and those that were retired when their import was undone."""
+    return Venue.stored.exclude(batch__in=Import.unpublished())
+
+
+def drop_departed() -> None:
+    """From the ranking, without waiting for the next."""
+    Rank.drop(Venue.stored.filter(~active() | Q(batch__in=Import.unpublished())))
+
+
 class VenueStore(RecordStore):
+    def compare(self, reading: Reading, *, source: str, file_name: str) -> Changes:
+        changes = super().compare(reading, source=source, file_name=file_name)
+
+        def apply(batch: Import) -> None:
+            changes.apply(batch)
+            if changes.changed:
+                drop_departed()
+
+        return replace(changes, apply=apply)
+
     def restore(self, batch: Import) -> None:
         """What staff have changed since the import stays."""
-        Rank.drop(Venue.stored.filter(batch=batch))
         super().restore(batch)
         for venue_id, edits in staff_edits().items():
             Venue.stored.filter(pk=venue_id).update(**edits)
+        drop_departed()
 
 
 def worked_on() -> Q:
@@ -82,8 +104,8 @@ def what_is_awaited(reading: Reading) -> list[str]:
         return ["A legend grades the inspections stored by then: load it after inspections.csv."]
     if reading.is_companion:
         return []
-    listed = list(Venue.objects.values_list("pk", flat=True))
-    if not (count := (~inspections.venue_id.isin(listed)).sum()):
+    stored = VENUES.stored_among(inspections[["venue_id"]].drop_duplicates().assign(retired=False))
+    if not (count := (positions(inspections.venue_id, stored.venue_id[~stored.retired]) < 0).sum()):
         return []
     return [f"{count:,} rows are of venues that aren't loaded. They show once their venue is."]
 
@@ -149,7 +171,7 @@ COMPLAINTS = RecordStore(
     from_tidy=split_time,
     to_tidy=join_time,
     reconcile=keep_staff_work,
-    in_use=lambda: Q(handled_at__isnull=False),
+    in_use=lambda: Q(handled_at__isnull=False) | Q(settled_by__isnull=False),
 )
 LISTINGS = RecordStore(
     "listings",

@@ -1,14 +1,12 @@
-from datetime import date
 from typing import Any
 
 import pandas as pd
 from django.db import transaction
-from django.db.models import Q
 
 from inspections import stores
 from inspections.evidence import complaints, gathering, matches, patrons
 from inspections.fieldwork import official, team
-from inspections.models import Credit, IssuedRanking, Listing, Policy, Rank, Venue, active
+from inspections.models import Credit, IssuedRanking, Listing, Policy, Rank, Venue
 from modeling import frames
 from modeling.errors import CannotFit, NoData
 from modeling.models import Run
@@ -18,18 +16,22 @@ from modeling.venues import catalog, matching, names
 from modeling.venues.backtest import backtest, discoveries, scores
 from modeling.venues.data import ROUTINE, VenueData
 from modeling.venues.ranking import fit, rank
-from surveillance.sources.models import Import
 
 REPLAY = pd.Timedelta(days=183)
 SEARCHED_CHARACTERS = 600  # an entry in a PostgreSQL index holds 2,704 bytes
 
 
 class VenueTrainer(Trainer):
+    @staticmethod
+    def catch_up() -> None:
+        complaints.open_cases(stores.present())
+        official.merge()
+        gathering.gather()
+
     def __init__(self, choices: dict[str, Any]) -> None:
         self.as_of, self.choices = stores.present(), choices
         self.today = pd.Timestamp(self.as_of)
         self.replays: dict[str, pd.DataFrame] = {}
-        catch_up(self.as_of)
         venues, self.inspections = stores.VENUES.frame(), stores.INSPECTIONS.frame()
         if venues.empty:
             raise NoData("There are no venues yet. Load a venues file on the Data page.")
@@ -73,7 +75,7 @@ class VenueTrainer(Trainer):
         with transaction.atomic():
             Rank.objects.all().delete()
             frames.insert(Rank, ranks)
-            drop_departed()  # any that closed while this was worked out
+            stores.drop_departed()  # any that closed while this was worked out
             IssuedRanking.objects.filter(run__as_of=run.as_of, run__version=run.version).delete()
             issued.save()
         matches.store(self.data, self.as_of)
@@ -84,19 +86,6 @@ class VenueTrainer(Trainer):
         Rank.objects.all().delete()
         Credit.objects.filter(post=None).delete()
         Listing.objects.update(unmatched=False)
-
-
-def catch_up(as_of: date) -> None:
-    """What follows from new rows, before the models read them."""
-    drop_departed()
-    complaints.open_cases(as_of)
-    official.merge()
-    gathering.gather()
-
-
-def drop_departed() -> None:
-    departed = ~active() | Q(batch__in=Import.unpublished())
-    Rank.drop(Venue.stored.filter(departed))
 
 
 def particulars(venues: pd.DataFrame, inspections: pd.DataFrame) -> pd.DataFrame:

@@ -113,7 +113,8 @@ class Dispatches(mixins.CreateModelMixin, viewsets.ReadOnlyModelViewSet):
         order = validated(TopSerializer(data=request.data))
         where = {"district": order.pop("district")} if "district" in order else {}
         ranks = planning.worth_visiting(stores.present()).filter(**where)[: order.pop("count")]
-        shared = planning.share_out(list(ranks), order["due_on"])
+        people = planning.people_for(order["due_on"])
+        shared = planning.share_out(list(ranks), people, order["due_on"])
         for person in {*shared.values()}:
             dispatching.check_due(person, order["due_on"])
         assigned = {rank.venue: person for rank, person in shared.items()}

@@ -1,7 +1,7 @@
 """Taking complaints, and seeing each through to an outcome."""
 
 from collections.abc import Iterable
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from typing import Any
 
 from django.db import transaction
@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from inspections import stores
-from inspections.models import Complaint, Credit, Inspection, Policy, Venue
+from inspections.models import Complaint, Credit, Dispatch, Inspection, Policy, Venue
 from modeling import runs
 from surveillance.accounts.models import User, audit
 from surveillance.accounts.roles import Right, Role, roles_with
@@ -46,13 +46,19 @@ def take(complaint_id: str, *, eaten_at: Iterable[Venue], by: User, **told: Any)
             "handled_at": now,
         },
     )
-    if not is_new and (complaint.batch_id or complaint.retired):
-        raise Declined(f"An imported complaint has the id {complaint_id} already.")
     if is_new:
         complaint.eaten_at.set(eaten_at)
         audit(by, "Took a complaint", complaint)
         runs.start_refresh("venues", "A complaint was taken")
+    elif complaint.batch_id or complaint.retired:
+        raise Declined(f"An imported complaint has the id {complaint_id} already.")
+    elif differences(complaint, told) or {*eaten_at} != {*complaint.eaten_at.all()}:
+        raise Declined(f"{complaint} has been taken already, with other details.")
     return complaint
+
+
+def differences(complaint: Complaint, values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value != getattr(complaint, name)}
 
 
 @transaction.atomic
@@ -60,11 +66,13 @@ def update(
     complaint: Complaint, *, by: User, eaten_at: Iterable[Venue] | None = None, **changes: Any
 ) -> None:
     """Change its owner, deadline, outcome or the number ill, or say which venues it is about."""
-    Complaint.stored.filter(pk=complaint.pk).update(handled_at=timezone.now(), **changes)
+    this = Complaint.stored.filter(pk=complaint.pk)
+    if "outcome" in changes:
+        this.exclude(outcome=changes["outcome"]).update(settled_by=None)
+    this.update(handled_at=timezone.now(), **changes)
     said = [
         f"{name.replace('_', ' ')} {value or 'none'}"
-        for name, value in changes.items()
-        if value != getattr(complaint, name)
+        for name, value in differences(complaint, changes).items()
     ]
     if eaten_at is not None and {*eaten_at} != {*complaint.eaten_at.all()}:
         complaint.eaten_at.set(eaten_at)
@@ -74,25 +82,29 @@ def update(
     runs.start_refresh("venues", "A complaint was changed")
 
 
-def answered_by(inspection: Inspection) -> QuerySet:
-    """The earlier complaints that are surely about its venue alone."""
-    its_own = Credit.objects.filter(venue=inspection.venue, sure=True, share=1).values("complaint")
-    return Complaint.objects.filter(pk__in=its_own, received_on__lte=inspection.date)
+def surely_about(venue: Venue) -> QuerySet:
+    """And about no other. What staff have ticked counts at once, while matches await a refresh."""
+    ticked = Complaint.eaten_at.through.objects.values("complaint")
+    matched = Credit.objects.filter(venue=venue, sure=True, share=1).values("complaint")
+    about_it = Q(pk__in=matched) | Q(pk__in=ticked.filter(venue=venue))
+    return Complaint.objects.filter(about_it).exclude(pk__in=ticked.exclude(venue=venue))
 
 
-def outcome_of(inspection: Inspection) -> str:
-    return (Outcome.CONFIRMED if inspection.failed else Outcome.NOTHING_FOUND).value
+def settle(visit: Dispatch, found: Inspection, *, by: User) -> None:
+    """An inspection ends the earlier cases of its venue."""
+    cases = surely_about(visit.venue).filter(OPEN, received_on__lte=found.date)
+    outcome = Outcome.CONFIRMED if found.failed else Outcome.NOTHING_FOUND
+    set_outcome(cases, outcome.value, settled_by=visit, by=by)
 
 
-def answer(inspection: Inspection, *, by: User) -> None:
-    for complaint in answered_by(inspection).filter(OPEN):
-        update(complaint, outcome=outcome_of(inspection), by=by)
+def unsettle(visit: Dispatch, *, by: User) -> None:
+    set_outcome(Complaint.stored.filter(settled_by=visit), "", settled_by=None, by=by)
 
 
-def unanswer(inspection: Inspection, *, since: datetime, by: User) -> None:
-    ended = answered_by(inspection).filter(outcome=outcome_of(inspection), handled_at__gte=since)
-    for complaint in ended:
-        update(complaint, outcome="", by=by)
+def set_outcome(cases: QuerySet, outcome: str, *, settled_by: Dispatch | None, by: User) -> None:
+    for case in cases.select_for_update():
+        Complaint.stored.filter(pk=case.pk).update(outcome=outcome, settled_by=settled_by)
+        audit(by, "Changed a complaint", f"{case}: outcome {outcome or 'none'}")
 
 
 @transaction.atomic
@@ -134,5 +146,5 @@ def open_cases(as_of: date) -> None:
         owner = handlers().filter(role=Role.SUPERVISOR).first() or handlers().first()
     recent = Complaint.objects.filter(stores.lately("received_on", as_of), due_on=None)
     recent.update(due_on=usual_deadline())
-    # Also those that were loaded before anyone had an account.
-    Complaint.objects.filter(OPEN, owner=None).update(owner=owner)
+    # Also those that were loaded before anyone had an account, and those whose owner has left.
+    Complaint.objects.filter(OPEN).exclude(owner__in=handlers()).update(owner=owner)

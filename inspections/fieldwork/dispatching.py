@@ -111,7 +111,7 @@ def reassign(
     if visit.not_before and due_on < visit.not_before:
         raise Declined(f"This re-inspection may not be made before {visit.not_before}.")
     before = visit.inspector
-    moving.open().update(inspector=inspector, due_on=due_on, due_time=due_time)
+    moving.open().update(inspector=inspector, due_on=due_on, due_time=due_time, sequel_to=None)
     visit.refresh_from_db()
     if not visit.is_open:
         raise has_ended(visit)
@@ -121,14 +121,14 @@ def reassign(
 
 @transaction.atomic
 def cancel(visit: Dispatch, *, reason: str, by: User) -> None:
-    end(visit, Status.CANCELLED, reason)
+    end(visit, Status.CANCELLED, reason, by=by)
     notices.owe(visit.inspector)
     audit(by, "Cancelled a dispatch", f"{visit}: {reason}")
 
 
-def end(visit: Dispatch, status: str, notes: str) -> None:
+def end(visit: Dispatch, status: str, notes: str, *, by: User) -> None:
     still_open = Dispatch.objects.open().filter(pk=visit.pk)
-    ended = still_open.update(status=status, notes=notes, ended_at=timezone.now())
+    ended = still_open.update(status=status, notes=notes, ended_at=timezone.now(), ended_by=by)
     visit.refresh_from_db()
     if not ended:
         raise has_ended(visit)

@@ -9,6 +9,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
+from inspections.fieldwork import team
 from inspections.fieldwork.rounds import rounds_of
 from inspections.models import Notice
 from surveillance.accounts.models import User
@@ -29,6 +30,7 @@ def owe(*inspectors: User) -> None:
 
 def send_due() -> None:
     now = timezone.now()
+    Notice.objects.exclude(inspector__in=team.inspectors()).delete()  # they have left
     for notice in Notice.objects.filter(due_at__lte=now).select_related("inspector"):
         # Claiming it sets the next try, so a worker that dies mid-send loses nothing.
         this = Notice.objects.filter(pk=notice.pk)

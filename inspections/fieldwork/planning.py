@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from inspections import ranking
 from inspections.fieldwork import team
@@ -16,21 +16,28 @@ from surveillance.accounts.roles import Role
 from surveillance.errors import Declined
 
 
-def worth_visiting(as_of: date) -> QuerySet:
-    """Those with nobody sent. One just inspected waits, unless illness was reported since."""
+def can_wait(as_of: date) -> Q:
+    """Just inspected, with no illness reported since."""
     since = Credit.objects.filter(venue=OuterRef("venue"), day__gt=OuterRef("last_inspected"))
-    reported_since = Exists(since.exclude(post__wrong=True))
-    waits = ranking.just_inspected(as_of) & ~reported_since
-    return ranking.unsent(ranking.ranked()).exclude(waits)
+    reported_since = Q(Exists(since.exclude(post__wrong=True)))
+    return ranking.just_inspected(as_of) & ~reported_since
 
 
-def share_out(ranks: Sequence[Rank], due_on: date) -> dict[Rank, User]:
+def worth_visiting(as_of: date) -> QuerySet:
+    return ranking.unsent(ranking.ranked()).exclude(can_wait(as_of))
+
+
+def people_for(day: date) -> list[User]:
+    """Those at work, with their districts and their numbers of open visits."""
+    return list(team.with_workload(team.at_work_on(day)).prefetch_related("districts"))
+
+
+def share_out(ranks: Sequence[Rank], people: list[User], due_on: date) -> dict[Rank, User]:
     """Share each district's stops among its inspectors, so that all have about as much to do.
 
     Each gets stops that lie together. A district with nobody at work is covered by everyone, and
     a stop that someone is going to already is theirs.
     """
-    people = list(team.at_work_on(due_on).prefetch_related("districts"))
     everyone = [person for person in people if person.role == Role.INSPECTOR] or people
     if not everyone:
         raise Declined("No inspector is at work on that day. Add one, or choose another day.")

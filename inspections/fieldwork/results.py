@@ -20,6 +20,7 @@ from surveillance.errors import Declined
 
 Status, Kind = Dispatch.Status, Inspection.Kind
 COUNTS = ("critical_violations", "major_violations", "other_violations")
+KEPT_FOR_THE_NEXT_TRY = ("kind", "instructions", "not_before", "pair")
 CORRECTABLE_FOR = timedelta(days=2)
 
 
@@ -27,16 +28,18 @@ CORRECTABLE_FOR = timedelta(days=2)
 def record(visit: Dispatch, *, outcome: str, notes: str = "", by: User, **findings: Any) -> None:
     """`findings` are those of ResultForm, for a visit at which an inspection took place."""
     check_may_record(visit, by)
-    dispatching.end(visit, outcome, notes)
+    dispatching.end(visit, outcome, notes, by=by)
     audit(by, "Recorded a visit", f"{visit}: {visit.get_status_display().lower()}")
     match outcome:
         case Status.INSPECTED:
             inspected(visit, by, **findings)
-        case Status.CLOSED:
+        case Status.CLOSED if not visit.venue.closed_on:
             editing.set_closed(visit.venue, closed=True, by=by)
+            Dispatch.objects.filter(pk=visit.pk).update(closed_its_venue=True)
         case Status.NO_ENTRY:  # never a pass: the visit is still owed
-            same = {"kind": visit.kind, "instructions": visit.instructions, "pair": visit.pair}
-            come_back(visit, due_on=timezone.localdate() + timedelta(days=1), **same)
+            tomorrow = timezone.localdate() + timedelta(days=1)
+            same = {name: getattr(visit, name) for name in KEPT_FOR_THE_NEXT_TRY}
+            come_back(visit, due_on=max(tomorrow, visit.not_before or tomorrow), **same)
 
 
 def check_may_record(visit: Dispatch, user: User) -> None:
@@ -78,7 +81,7 @@ def inspected(
     found.save(force_insert=True)
     visit.inspection = found
     visit.save(update_fields=["inspection"])
-    complaints.answer(found, by=by)
+    complaints.settle(visit, found, by=by)
     runs.start_refresh("venues", "A visit was recorded")
 
 
@@ -98,19 +101,30 @@ def follow_failure(visit: Dispatch, found: Inspection, scheme: Scheme) -> None:
 
 
 def come_back(visit: Dispatch, **order: Any) -> None:
-    """It is sent at the very moment that the visit ended, which marks it as the sequel."""
-    if visit.venue.is_active:
-        order |= {"inspector": visit.inspector, "dispatched_at": visit.ended_at}
-        dispatching.open_visit(visit.venue, by=visit.dispatched_by, **order)
+    venue = visit.venue
+    # A venue that is merely unlisted may be back with the next file.
+    if not (venue.closed_on or venue.status == Venue.Status.CLOSED):
+        order |= {"inspector": visit.inspector, "sequel_to": visit}
+        dispatching.open_visit(venue, by=visit.dispatched_by, **order)
 
 
-def is_correctable(visit: Dispatch) -> bool:
-    """While it is fresh, and nothing rests on it but its own sequel, still to be made."""
-    if not visit.ended_at or visit.status == Status.CANCELLED or visit.official_id:
-        return False
+def why_it_stands(visit: Dispatch) -> str:
+    """Why its result can't be taken back; empty if it can."""
+    if not visit.ended_at or visit.status == Status.CANCELLED:
+        return f"The visit to {visit.venue} has no result to take back."
+    if timezone.now() - visit.ended_at >= CORRECTABLE_FOR:
+        return f"A result can be corrected only for {CORRECTABLE_FOR.days} days."
+    if visit.official_id:
+        return "The city’s own record has taken this result’s place."
     later = visit.venue.dispatches.filter(pk__gt=visit.pk).exclude(status=Status.CANCELLED)
-    is_fresh = timezone.now() - visit.ended_at < CORRECTABLE_FOR
-    return is_fresh and not later.exclude(status=Status.OPEN, dispatched_at=visit.ended_at).exists()
+    if later.exclude(status=Status.OPEN).exists():
+        return "A later visit has been made, so this result can no longer be corrected."
+    if later.exclude(sequel_to=visit).exists():
+        return (
+            "A supervisor has ordered or changed the next visit. This result can be corrected "
+            "only if a supervisor cancels that."
+        )
+    return ""
 
 
 @transaction.atomic
@@ -118,19 +132,20 @@ def take_back(visit: Dispatch, *, by: User) -> None:
     """Undo a result that was recorded by mistake, with all that followed, and reopen the visit."""
     check_may_record(visit, by)
     visit.refresh_from_db(from_queryset=Dispatch.objects.select_for_update())
-    if not (visit.ended_at and is_correctable(visit)):
-        raise Declined(f"The visit to {visit.venue} has no result that can still be taken back.")
+    if reason := why_it_stands(visit):
+        raise Declined(reason)
     trial.forget_result(visit, by=by)
     found, said = visit.inspection, visit.get_status_display().lower()
-    for sequel in Dispatch.objects.open().filter(venue=visit.venue):
+    for sequel in Dispatch.objects.open().filter(sequel_to=visit):
         dispatching.cancel(sequel, reason="The result before it was taken back.", by=by)
-    if visit.status == Status.CLOSED:  # if the city lists it as closed too, that stands
+    if visit.closed_its_venue:  # if the city lists it as closed too, that stands
         Venue.stored.filter(pk=visit.venue_id).update(closed_on=None)
-    reopened = {"status": Status.OPEN, "ended_at": None, "inspection": None}
-    Dispatch.objects.filter(pk=visit.pk).update(**reopened)
+    Dispatch.objects.filter(pk=visit.pk).update(
+        status=Status.OPEN, ended_at=None, ended_by=None, inspection=None, closed_its_venue=False
+    )
     if found:
         said = f"{'failed' if found.failed else 'passed'}, score {found.score}, on {found.date}"
-        complaints.unanswer(found, since=visit.ended_at, by=by)
+        complaints.unsettle(visit, by=by)
         found.delete()
     visit.refresh_from_db()
     notices.owe(visit.inspector)

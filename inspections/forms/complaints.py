@@ -5,9 +5,11 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
+from inspections import stores
 from inspections.evidence import complaints
-from inspections.forms.fields import Person, day, line, note
-from inspections.models import Complaint, Venue
+from inspections.forms.fields import ChangesForm, Person, day, line, note
+from inspections.models import Complaint
+from surveillance.accounts.models import User
 
 
 def new_id() -> str:
@@ -15,7 +17,7 @@ def new_id() -> str:
 
 
 def places() -> forms.ModelMultipleChoiceField:
-    return forms.ModelMultipleChoiceField(Venue.stored.all(), label="Places", required=False)
+    return forms.ModelMultipleChoiceField(stores.known_venues(), label="Places", required=False)
 
 
 def people_ill(**options: Any) -> forms.IntegerField:
@@ -47,7 +49,7 @@ class CallForm(forms.Form):
         return self.cleaned_data
 
 
-class CaseForm(forms.Form):
+class CaseForm(ChangesForm):
     eaten_at = places()
     people_ill = people_ill(required=False)
     owner = Person(complaints.handlers())
@@ -55,6 +57,25 @@ class CaseForm(forms.Form):
     outcome = forms.ChoiceField(
         choices=[("", "Still open"), *Complaint.Outcome.choices], required=False
     )
+
+    def __init__(self, data: Any, case: Complaint, user: User) -> None:
+        shown = {
+            "eaten_at": list(case.eaten_at.all()),
+            "owner": case.owner or user,
+            "due_on": case.due_on or complaints.usual_deadline(),
+        }
+        super().__init__(data, initial=vars(case) | shown)
+        self.proposed = [name for name in ("owner", "due_on") if not getattr(case, name)]
+
+    def changes(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.proposed} | super().changes()
+
+    def first_ticked(self) -> list[str]:
+        """The hidden initial value of the places, which the page draws itself."""
+        places = self["eaten_at"]
+        if not self.is_bound:
+            return places.value()
+        return places.field.widget.value_from_datadict(self.data, {}, places.html_initial_name)
 
 
 class ExampleForm(forms.Form):

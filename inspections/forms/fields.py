@@ -20,6 +20,18 @@ def line(label: str, **options: Any) -> forms.CharField:
     return forms.CharField(label=label, **options)
 
 
+class ChangesForm(forms.Form):
+    """It sends back what it showed, so that a page left open undoes nothing done meanwhile."""
+
+    def __init__(self, data: Any, **options: Any) -> None:
+        super().__init__(data, **options)
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def changes(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.changed_data}
+
+
 class Person(forms.ModelChoiceField):
     def __init__(self, people: Any, **options: Any) -> None:
         super().__init__(people, to_field_name="username", empty_label="Choose…", **options)

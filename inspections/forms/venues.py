@@ -2,10 +2,10 @@ from typing import Any
 
 from django import forms
 
-from inspections.forms.fields import line
+from inspections.forms.fields import ChangesForm, line
 
 
-class VenueForm(forms.Form):
+class VenueForm(ChangesForm):
     name = line("Name")
     address = line("Address")
     city = line("Town or area")

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from inspections.models.venues import Venue
+from inspections.models.visits import Dispatch
 from surveillance.sources.models import Record
 
 
@@ -41,6 +42,13 @@ class Complaint(Record):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     due_on = models.DateField(null=True, help_text="None if it came as history.")
     outcome = models.CharField(max_length=15, choices=Outcome, blank=True)
+    settled_by = models.ForeignKey(
+        Dispatch,
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        help_text="The visit whose result gave it its outcome; none if staff chose that.",
+    )
     handled_at = models.DateTimeField(null=True, help_text="When staff last changed it.")
 
     class Meta:

@@ -50,6 +50,9 @@ class Dispatch(models.Model):
     risk = models.FloatField(null=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     ended_at = models.DateTimeField(null=True, db_index=True)
+    ended_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
     notes = models.TextField(blank=True, help_text="The inspector's, or why it was cancelled.")
     inspection = models.OneToOneField(Inspection, models.PROTECT, null=True)
     official = models.ForeignKey(
@@ -61,6 +64,17 @@ class Dispatch(models.Model):
         help_text="The city's record of this visit, which takes the place of our own.",
     )
     pair = models.ForeignKey(Pair, models.PROTECT, null=True, related_name="visits")
+    # What a result caused, so that taking it back undoes that and nothing else.
+    sequel_to = models.ForeignKey(
+        "self",
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        help_text="The visit whose result ordered it, unless a supervisor has changed it since.",
+    )
+    closed_its_venue = models.BooleanField(
+        default=False, help_text="Nobody has closed or reopened the venue since this result did."
+    )
 
     objects: ClassVar = DispatchQuerySet.as_manager()
 

@@ -1,9 +1,10 @@
 """The supervisor's side of visits."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
@@ -13,7 +14,7 @@ from django.views.decorators.http import require_POST
 from inspections import ranking, stores
 from inspections.fieldwork import dispatching, planning, team
 from inspections.forms.visits import CancelForm, DispatchForm, DueForm, PlanForm, ReassignForm
-from inspections.models import Dispatch, Venue
+from inspections.models import Dispatch, Rank, Venue
 from surveillance.accounts.access import SignedInRequest, requires
 from surveillance.accounts.models import User
 from surveillance.accounts.roles import Right
@@ -23,9 +24,16 @@ from surveillance.middleware import go_back
 from surveillance.paging import page_of
 
 
+def still_listed(request: SignedInRequest, ids: Collection[str]) -> list[Venue]:
+    if not ids:
+        raise Declined("Choose the venues to visit first.")
+    venues = list(Venue.objects.filter(pk__in=ids))
+    for pk in sorted({*ids} - {venue.pk for venue in venues}):
+        messages.error(request, f"Venue {pk} is no longer listed, so nobody is sent there.")
+    return venues
+
+
 def send_all(request: SignedInRequest, assigned: dict[Venue, User], **order: Any) -> None:
-    if not assigned:
-        raise Declined("Tick the venues to visit first.")
     sent, refusals = dispatching.dispatch_all(assigned, by=request.user, **order)
     for refusal in refusals:
         messages.error(request, refusal)
@@ -41,7 +49,7 @@ def send_all(request: SignedInRequest, assigned: dict[Venue, User], **order: Any
 @require_POST
 def send(request: SignedInRequest) -> HttpResponse:
     order = cleaned(DispatchForm(request.POST))
-    venues = Venue.objects.filter(pk__in=request.POST.getlist("venue"))
+    venues = still_listed(request, request.POST.getlist("venue"))
     send_all(request, dict.fromkeys(venues, order.pop("inspector")), **order)
     return go_back(request)
 
@@ -53,7 +61,7 @@ def plan(request: SignedInRequest) -> HttpResponse:
     wanted = filled_in(PlanForm, given)
     chosen = ranking.RankFilter(request.GET, planning.worth_visiting(stores.present()))
     due_on, ranks = wanted["due_on"], list(chosen.qs[: wanted["count"]])
-    people = list(team.with_workload(team.at_work_on(due_on)))
+    people = planning.people_for(due_on)
     context = {
         "form": PlanForm(initial=wanted),
         "due_on": due_on,
@@ -61,7 +69,7 @@ def plan(request: SignedInRequest) -> HttpResponse:
         "hidden": [*chosen.hidden(), chosen.form["q"].as_hidden()],
         "away": team.absences_on(due_on).select_related("inspector"),
         "people": people,
-        "rows": planning.share_out(ranks, due_on).items() if people else [],
+        "rows": planning.share_out(ranks, people, due_on).items() if people else [],
         "has_districts": any(rank.district for rank in ranks),
     }
     return render(request, "visits/plan.html", context)
@@ -70,11 +78,20 @@ def plan(request: SignedInRequest) -> HttpResponse:
 @requires(Right.DISPATCH)
 @require_POST
 def send_plan(request: SignedInRequest) -> HttpResponse:
+    """Much may have changed since the plan was drawn up."""
     due = cleaned(DueForm(request.POST))
     people = {person.username: person for person in team.inspectors()}
-    rows = dict(zip(request.POST.getlist("venue"), request.POST.getlist("inspector"), strict=False))
-    venues = Venue.objects.filter(pk__in=rows)
-    chosen = {venue: people[rows[venue.pk]] for venue in venues if rows[venue.pk] in people}
+    rows = zip(request.POST.getlist("venue"), request.POST.getlist("inspector"), strict=False)
+    names = {pk: name for pk, name in rows if name}
+    waiting = Rank.objects.filter(planning.can_wait(stores.present()), pk__in=names).in_bulk()
+    chosen = {}
+    for venue in still_listed(request, names):
+        if venue.pk in waiting:
+            messages.error(request, f"{venue} has just been inspected, so it is left out.")
+        elif (name := names[venue.pk]) not in people:
+            messages.error(request, f"{name} can no longer be sent, so {venue} is left out.")
+        else:
+            chosen[venue] = people[name]
     send_all(request, chosen, **due)
     return redirect("board")
 
@@ -85,7 +102,7 @@ def board(request: SignedInRequest) -> HttpResponse:
     is_away = team.absences_on(OuterRef("due_on")).filter(inspector=OuterRef("inspector"))
     waiting = list(
         visits.open()
-        .annotate(is_away=Exists(is_away))
+        .annotate(is_away=Exists(is_away), has_left=~Q(inspector__in=team.inspectors()))
         .order_by("inspector__username", "due_on", "position")
     )
     today = timezone.localdate()

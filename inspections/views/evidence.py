@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from inspections import ranking, stores
 from inspections.evidence import complaints, matches, patrons, triage
-from inspections.forms.complaints import CallForm, CaseForm, ExampleForm
+from inspections.forms.complaints import CallForm, CaseForm, ExampleForm, new_id
 from inspections.forms.visits import DispatchForm
 from inspections.models import Complaint, SickPost, Venue
 from inspections.views.ranking import open_visits, setting
@@ -18,6 +18,7 @@ from modeling import frames
 from surveillance.accounts.access import SignedInRequest, requires
 from surveillance.accounts.models import audit
 from surveillance.accounts.roles import Right
+from surveillance.errors import Declined
 from surveillance.forms import cleaned
 from surveillance.middleware import go_back
 from surveillance.paging import page_of
@@ -68,7 +69,7 @@ def complaint_list(request: SignedInRequest) -> HttpResponse:
 
 
 def picker(ticked: list[str], offered: list[Venue]) -> dict[str, Any]:
-    chosen = list(Venue.stored.filter(pk__in=ticked).order_by("name"))
+    chosen = list(stores.known_venues().filter(pk__in=ticked).order_by("name"))
     return {"ticked": chosen, "offered": [venue for venue in offered if venue not in chosen]}
 
 
@@ -88,9 +89,16 @@ def places(request: SignedInRequest) -> HttpResponse:
 def take(request: SignedInRequest) -> HttpResponse:
     form = CallForm(request.POST or None)
     if form.is_valid():
-        complaint = complaints.take(by=request.user, **form.cleaned_data)
-        messages.success(request, f"The caller’s reference is {complaint.pk}.")
-        return redirect(complaint)
+        try:
+            complaint = complaints.take(by=request.user, **form.cleaned_data)
+        except Declined as refusal:  # an earlier call's form, come back to and filled in anew
+            typed = request.POST.copy()
+            typed["complaint_id"] = new_id()
+            form = CallForm(typed)
+            form.add_error(None, f"{refusal} If this is another complaint, send it again.")
+        else:
+            messages.success(request, f"The caller’s reference is {complaint.pk}.")
+            return redirect(complaint)
     ticked = request.POST.getlist("eaten_at") or request.GET.getlist("venue")
     return render(request, "evidence/call.html", {"form": form} | picker(ticked, []))
 
@@ -99,11 +107,7 @@ def take(request: SignedInRequest) -> HttpResponse:
 @never_cache
 def complaint(request: SignedInRequest, pk: str) -> HttpResponse:
     case = get_object_or_404(Complaint, pk=pk)
-    handling = {
-        "owner": case.owner or request.user,
-        "due_on": case.due_on or complaints.usual_deadline(),
-    }
-    form = CaseForm(request.POST or None, initial=vars(case) | handling)
+    form = CaseForm(request.POST or None, case, request.user)
     if "erase" in request.POST:
         complaints.erase(case, by=request.user)
         messages.success(request, "What the caller said, and how to reach them, is erased.")
@@ -111,7 +115,7 @@ def complaint(request: SignedInRequest, pk: str) -> HttpResponse:
         complaints.teach(case, by=request.user, **cleaned(ExampleForm(request.POST)))
         messages.success(request, "The classifier will learn from it at its next training.")
     elif form.is_valid():
-        complaints.update(case, by=request.user, **form.cleaned_data)
+        complaints.update(case, by=request.user, **form.changes())
         messages.success(request, f"{case} is saved.")
         if "next" in request.POST:
             case = triage.next_to_review(case) or case
@@ -128,17 +132,18 @@ def about(case: Complaint, ticked: list[str]) -> dict[str, Any]:
     matched = Venue.objects.filter(credits__complaint=case).order_by("name")
     likely = sorted(matched, key=lambda venue: metres.get(venue, 0))
     named = list(case.eaten_at.order_by("name"))
-    sent = open_visits(venue.pk for venue in named or likely)
+    venues = named or likely
+    sent = open_visits(venue.pk for venue in venues)
     offered = likely or list(metres)[:PLACES_OFFERED]
     is_example = complaints.examples_from(case).exists()
     may_teach = case.outcome == Complaint.Outcome.WRONG and case.text and not is_example
     return picker(ticked or [venue.pk for venue in named], offered) | {
         "complaint": case,
         "named": named,
-        "venues": [(venue, metres.get(venue), sent.get(venue.pk)) for venue in named or likely],
+        "venues": [(venue, metres.get(venue), sent.get(venue.pk)) for venue in venues],
         "is_old": not Complaint.objects.filter(matches.kept(stores.present()), pk=case.pk).exists(),
         "to_review": triage.next_to_review(case),
-        "can_send": not case.outcome and len(sent) < len(named or likely),
+        "can_send": not case.outcome and any(v.is_active and v.pk not in sent for v in venues),
         "dispatch_form": DispatchForm(),
         "is_example": is_example,
         "example_form": ExampleForm(initial={"text": case.text}) if may_teach else None,

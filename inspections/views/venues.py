@@ -18,13 +18,12 @@ from surveillance.accounts.roles import Right
 from surveillance.middleware import go_back
 from surveillance.paging import page_of
 from surveillance.sources.exporting import download
-from surveillance.sources.models import Import
 
 REPORTS_SHOWN, PERMITS_SHOWN, NEIGHBOURS_SHOWN = 30, 20, 300
 
 
 def find(pk: str | None) -> Venue:
-    return get_object_or_404(Venue.stored.exclude(batch__in=Import.unpublished()), pk=pk)
+    return get_object_or_404(stores.known_venues(), pk=pk)
 
 
 @requires(Right.SEE_VENUES)
@@ -57,8 +56,7 @@ def edit(request: SignedInRequest, pk: str) -> HttpResponse:
     venue = find(pk)
     form = VenueForm(request.POST or None, initial=vars(venue))
     if form.is_valid():
-        changes = {name: form.cleaned_data[name] for name in form.changed_data}
-        editing.edit(venue, by=request.user, **changes)
+        editing.edit(venue, by=request.user, **form.changes())
         messages.success(request, f"{venue} is saved.")
         return redirect(venue)
     # Its neighbours show where to look, also where the map has no tiles.

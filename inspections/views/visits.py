@@ -2,7 +2,8 @@
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
+from django.utils import timezone
 
 from inspections import ranking
 from inspections.fieldwork import dispatching, results, rounds
@@ -32,7 +33,8 @@ def offline_worker(request: SignedInRequest) -> HttpResponse:
 
 @requires(Right.RECORD_VISITS)
 def visit(request: SignedInRequest, pk: int) -> HttpResponse:
-    visit = get_object_or_404(dispatching.visible_to(request.user), pk=pk)
+    if not (visit := dispatching.visible_to(request.user).filter(pk=pk).first()):
+        return render(request, "visits/not_yours.html", status=404)
     if "take_back" in request.POST:
         results.take_back(visit, by=request.user)
         messages.success(request, "The result is taken back. Record the visit again.")
@@ -52,12 +54,13 @@ def visit(request: SignedInRequest, pk: int) -> HttpResponse:
         "directions": rounds.directions_to(visit.venue),
         "notes": visit.notes_for(request.user),
         "form": form,
-        "is_correctable": results.is_correctable(visit),
+        "why_it_stands": results.why_it_stands(visit),
     }
     if request.user.can(Right.SEE_VENUES):
         context["rank"] = ranking.ranked().filter(venue=visit.venue).first()
     if request.user.can(Right.DISPATCH):
-        now = {"inspector": visit.inspector, "due_on": visit.due_on, "due_time": visit.due_time}
+        due_on = max(visit.due_on, timezone.localdate())
+        now = {"inspector": visit.inspector, "due_on": due_on, "due_time": visit.due_time}
         context["reassign_form"] = ReassignForm(initial=now)
     return render(request, "visits/visit.html", context)
 

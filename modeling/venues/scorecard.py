@@ -6,6 +6,7 @@ from it rather than approximated.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -38,7 +39,8 @@ class Scorecard:
     new_venue_rate: float
 
     def risks(self, records: Records, asked: Questions) -> np.ndarray:
-        return self._risks(sum(push for _, push in self._pushes(records, asked)), asked)
+        pushes = [push for _, push in self._pushes(records, asked)]
+        return self._risks(np.sum(pushes, axis=0), asked)
 
     def explain(self, records: Records, asked: Questions) -> tuple[np.ndarray, list[list[str]]]:
         total, pushes, stories = np.zeros(len(asked.venue)), [], []
@@ -89,7 +91,7 @@ def _fit(records: Records, *, reads_evidence: bool) -> Scorecard:
         for factor in _factors(records, asked, measures, reads_evidence)
     ]
     weights = _weigh(factors, routine, failed, importance)
-    total = sum(factor.inputs @ weights[factor.name] for factor in factors)
+    total = reduce(np.add, (factor.inputs @ weights[factor.name] for factor in factors))
     first = results.is_first.to_numpy()
     return Scorecard(
         measures,

@@ -8,6 +8,7 @@ from inspections.fieldwork import dispatching
 from inspections.models import Dispatch, Inspection, Rank, Venue
 from surveillance.accounts.models import AuditEntry, User
 from surveillance.sources import actions
+from surveillance.sources.models import Import
 
 VENUES = """
     venue_id,name,address,city,latitude,longitude,cuisine,status
@@ -32,11 +33,9 @@ FAILED = {
 
 
 @pytest.fixture(autouse=True)
-def city(load, work):
-    batch = load(VENUES)
-    load(INSPECTIONS)
-    work()
-    return batch
+def city(ranked_from):
+    ranked_from(VENUES, INSPECTIONS)
+    return Import.objects.get(dataset_name="venues")
 
 
 @pytest.fixture
