@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from .cells import FORMULA, rewrite
 
-_CELLS_PER_BATCH = 2_000_000
+_ROWS_PER_BATCH = 10_000
 
 
 def write_csv(frame: pd.DataFrame, *, header: bool = True) -> bytes:
@@ -17,9 +17,8 @@ def write_csv(frame: pd.DataFrame, *, header: bool = True) -> bytes:
     headings = ",".join(_field(str(name)) for name in frame.columns)
     parts = [f"{headings}\n".encode()] if header else []
     columns = [_encode(values) for _, values in frame.items()]
-    step = _CELLS_PER_BATCH // max(len(columns), 1)
-    for start in range(0, len(frame), step):
-        fields = [column.slice(start, step).dictionary_decode() for column in columns]
+    for start in range(0, len(frame), _ROWS_PER_BATCH):
+        fields = [column.slice(start, _ROWS_PER_BATCH).dictionary_decode() for column in columns]
         lines = pc.binary_join_element_wise(*fields, ",", null_handling="replace")
         batch = pa.ListArray.from_arrays([0, len(lines)], lines)
         parts += [pc.binary_join(batch, "\n")[0].as_buffer(), b"\n"]

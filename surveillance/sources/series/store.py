@@ -20,11 +20,11 @@ from surveillance.sources.models import Import, Place, Release, Series, Source
 from surveillance.sources.reading import Reading
 from surveillance.sources.reading.series import PAGE_VIEWS
 from surveillance.sources.series.comparison import compare_series
-from surveillance.sources.series.stretch import Stretch, as_rows, day_number
+from surveillance.sources.series.stretch import LABELS, Stretch, as_rows, day_number
 
 Reshape = Callable[[pd.DataFrame], pd.DataFrame]
 SERIES_KEY = ["place", "name", "site"]
-DAILY_NAMES_PER_PART = 6  # of an export; more than any format has as columns
+DAILY_NAMES_PER_PART = 18  # of an export; more than any format has as columns
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,8 @@ class SeriesStore:
         """Whether what is stored is current data, and not history."""
         return clock.as_of(clock.newest(self.releases())) == timezone.localdate()
 
-    def places(self) -> list[Place]:
-        return places.in_order(Place.objects.filter(pk__in=self.releases().values("series__place")))
+    def places(self, **series: Any) -> list[Place]:
+        return places.in_order(places.holding(self.releases(**series)))
 
     def table(
         self,
@@ -128,6 +128,10 @@ class SeriesStore:
 
     def history(self, **series: Any) -> pd.DataFrame:
         """Every value with each of its releases: location, name, site, issued, date and value."""
+        return self.coded_history(**series).astype(LABELS)
+
+    def coded_history(self, **series: Any) -> pd.DataFrame:
+        """The same with its labels as categories, which are smaller and quicker to write."""
         layers = defaultdict(list)
         fields = ("series__place__code", "series__name", "series__site", "issued")
         for *key, day, content in self.releases(**series).values_list(
@@ -148,11 +152,11 @@ class SeriesStore:
         sited = self.releases(**chosen).exclude(series__site="").exists()
         unused = [name for name, used in (("issued", dated), ("site", sited)) if not used]
         step = DAILY_NAMES_PER_PART * self.resolution
-        for place in self.places() or [Place(pk=0)]:  # with nothing stored, the header alone
+        for place in self.places(**chosen) or [Place(pk=0)]:  # if none, the header alone
             names = self.releases(place=place.pk, **chosen).values_list("series__name", flat=True)
             ordered = sorted(set(names))
             for start in range(0, len(ordered) or 1, step):
-                rows = self.history(
+                rows = self.coded_history(
                     place=place.pk, name__in=ordered[start : start + step], **chosen
                 )
                 if dated:

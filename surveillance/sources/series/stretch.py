@@ -80,11 +80,13 @@ class Stretch:
 def as_rows(stretches: Mapping[tuple, Stretch]) -> pd.DataFrame:
     """From stretches by their location, name, site and date of issue, a row for each value."""
     keys = sorted(stretches, key=lambda key: (*key[:3], key[3] or date.min))
-    labels = pd.DataFrame(keys, columns=list(LABELS)).astype(LABELS)
     known = [(each, ~np.isnan(each.values)) for each in map(stretches.__getitem__, keys)]
-    rows = labels.take(labels.index.repeat([kept.sum() for _, kept in known]))
+    counts = [np.count_nonzero(kept) for _, kept in known]
+    labels = {
+        label: pd.Categorical(pd.array([key[at] for key in keys], kind)).repeat(counts)
+        for at, (label, kind) in enumerate(LABELS.items())
+    }
     days = np.concatenate([np.array([], int), *(each.days[kept] for each, kept in known)])
-    return rows.reset_index(drop=True).assign(
-        date=(days * SECONDS_PER_DAY).astype("datetime64[s]"),
-        value=np.concatenate([[], *(each.values[kept] for each, kept in known)]),
-    )
+    dates = (days * SECONDS_PER_DAY).astype("datetime64[s]")
+    values = np.concatenate([[], *(each.values[kept] for each, kept in known)])
+    return pd.DataFrame({**labels, "date": dates, "value": values}, copy=False)
