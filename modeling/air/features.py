@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import RidgeCV
 
-from modeling.air.panel import Array, Panel, Scale, for_places, lagged, latest, trailing_mean
+from modeling.air.panel import Array, Panel, Scale, for_places, latest, trailing_mean
+from modeling.arrays import shift
 
 PARTNERS = 10
 CLIP_SD = 4
@@ -55,7 +56,7 @@ class FeatureMaker:
             np.isnan(level[..., 1:3]),
             np.where(np.isnan(readings), usual, readings),
             np.isnan(readings),
-            lagged(unusual, 1),
+            shift(unusual, 1),
             (latest(own, 3) - usual[..., :1]) * np.isnan(own),
             trailing_mean(readings, 7) - usual,
             usual,
@@ -110,14 +111,14 @@ def _weather(panel: Panel) -> Array:
     # With no wind on record, maximum less mean temperature is the best sign of a still, clear day.
     level = np.dstack([panel.weather, panel.weather[..., :1] - panel.weather[..., 1:2]])
     anomaly = level - trailing_mean(level, 30)
-    change = level - lagged(level, 1)
-    return np.dstack([level, anomaly, change, lagged(change, 1), trailing_mean(anomaly, 4)])
+    change = level - shift(level, 1)
+    return np.dstack([level, anomaly, change, shift(change, 1), trailing_mean(anomaly, 4)])
 
 
 def _search_anomalies(panel: Panel) -> Array:
     """Against the same weekday of the last four weeks, since the scale of searches drifts."""
     volume = np.log1p(np.maximum(panel.searches, 0))
-    return volume - sum(lagged(volume, 7 * weeks) for weeks in range(1, 5)) / 4
+    return volume - sum(shift(volume, 7 * weeks) for weeks in range(1, 5)) / 4
 
 
 def _search_weights(searches: Array, anomaly: Array) -> Array:

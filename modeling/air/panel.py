@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from modeling.air.catalog import POLLUTANTS, Settings
 from modeling.air.data import WEATHER_COLUMNS, AirData
+from modeling.arrays import shift
 
 Array = NDArray[Any]
 
@@ -64,18 +65,11 @@ def grid(values: pd.Series, days: pd.DatetimeIndex, places: list[str]) -> Array:
     return cells.to_numpy(float, na_value=np.nan).reshape(len(places), len(days)).T
 
 
-def lagged(values: Array, days: int) -> Array:
-    """Each row holds the values of that many days before."""
-    shifted = np.full_like(values, np.nan)
-    shifted[days:] = values[: max(len(values) - days, 0)]
-    return shifted
-
-
 def latest(values: Array, days: int) -> Array:
     """The newest value among the last `days` rows."""
     newest = values
     for lag in range(1, days):
-        newest = np.where(np.isnan(newest), lagged(values, lag), newest)
+        newest = np.where(np.isnan(newest), shift(values, lag), newest)
     return newest
 
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from modeling.arrays import shift
 from modeling.flu.panel import Panel, pick
-from modeling.flu.series import correlation, mean, ratio, shift, weighted_mean
+from modeling.flu.series import correlation, mean, ratio, weighted_mean
 
 DEPTHS = np.array([2, 8, 32, 128])
 """In each basket a query's weight falls by a factor of e with this many places down the ranking."""

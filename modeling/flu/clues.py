@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from modeling.arrays import shift
 from modeling.flu.panel import YEAR, Panel
 from modeling.flu.series import (
     DAYS_A_YEAR,
@@ -18,7 +19,6 @@ from modeling.flu.series import (
     in_earlier_years,
     mean,
     ratio,
-    shift,
     smooth,
 )
 

@@ -7,13 +7,6 @@ from scipy.signal import lfilter
 DAYS_A_YEAR = 365.25
 
 
-def shift(values: np.ndarray, weeks: int) -> np.ndarray:
-    """Each week's row becomes that of so many weeks before."""
-    shifted = np.full(values.shape, np.nan, values.dtype)
-    shifted[weeks:] = values[: max(len(values) - weeks, 0)]
-    return shifted
-
-
 def ages(values: np.ndarray) -> np.ndarray:
     """Weeks since the newest value: 0 where there is one, infinite before the first."""
     rows = np.arange(len(values), dtype=float).reshape(-1, *[1] * (values.ndim - 1))

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from modeling.arrays import shift
 from modeling.flu.panel import Panel, pick
-from modeling.flu.series import mean, ratio, shift
+from modeling.flu.series import mean, ratio
 
 USUAL_WEEKS = 4
 """A week's rise is measured from the mean of this many weeks before it."""

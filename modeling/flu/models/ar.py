@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from modeling.arrays import shift
 from modeling.errors import CannotFit
 from modeling.flu.catalog import Settings
 from modeling.flu.estimates import Estimates
 from modeling.flu.intervals import Spread, fit_spread
 from modeling.flu.models import last_week
 from modeling.flu.panel import YEAR, Panel, pick
-from modeling.flu.series import ages, mean, shift
+from modeling.flu.series import ages, mean
 from modeling.flu.solvers.arma import Arma, fit_arma
 from modeling.progress import Progress
 

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from modeling.arrays import shift
 from modeling.flu.catalog import Settings
 from modeling.flu.estimates import Estimates
 from modeling.flu.models import ar, mtgp
 from modeling.flu.panel import YEAR, Panel
 from modeling.flu.search_model import SearchModel, calibrate
 from modeling.flu.search_tasks import prepare
-from modeling.flu.series import carry_forward, shift
+from modeling.flu.series import carry_forward
 from modeling.progress import Progress
 
 

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from modeling.arrays import shift
 from modeling.flu.catalog import Settings
 from modeling.flu.estimates import SIDES, Estimates
 from modeling.flu.intervals import Spread, fit_spread
 from modeling.flu.panel import YEAR, Panel
-from modeling.flu.series import ages, carry_forward, shift, smooth
+from modeling.flu.series import ages, carry_forward, smooth
 from modeling.progress import Progress
 
 TYPICAL_CHANGE = 0.2

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.signal import lfilter
 
-from modeling.flu.series import shift
+from modeling.arrays import shift
 
 
 @dataclass(frozen=True)

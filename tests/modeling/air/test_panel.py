@@ -4,7 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from modeling.air.catalog import Settings
-from modeling.air.panel import Scale, lagged, latest, lay_out
+from modeling.air.panel import Scale, latest, lay_out
+from modeling.arrays import shift
 
 gappy = st.lists(st.floats(0, 99) | st.just(np.nan), min_size=1).map(np.array)
 
@@ -12,7 +13,7 @@ gappy = st.lists(st.floats(0, 99) | st.just(np.nan), min_size=1).map(np.array)
 @settings(derandomize=True, deadline=None)
 @given(gappy, st.integers(2, 9))
 def test_lags_and_gap_filling_agree_with_pandas(values, days):
-    np.testing.assert_array_equal(lagged(values, days), pd.Series(values).shift(days))
+    np.testing.assert_array_equal(shift(values, days), pd.Series(values).shift(days))
     np.testing.assert_array_equal(latest(values, days), pd.Series(values).ffill(limit=days - 1))
 
 

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from modeling.arrays import shift
 from modeling.flu import series
 from modeling.flu.intervals import fit_spread
 
@@ -18,7 +19,7 @@ quick = settings(derandomize=True, max_examples=30, deadline=None)
 @given(GAPPY)
 def test_the_helpers_agree_with_pandas(values):
     frame = pd.DataFrame(values)
-    np.testing.assert_allclose(series.shift(values, 3), frame.shift(3))
+    np.testing.assert_allclose(shift(values, 3), frame.shift(3))
     np.testing.assert_allclose(series.carry_forward(values), frame.ffill())
     np.testing.assert_allclose(series.mean(values), frame.mean())
     np.testing.assert_allclose(series.smooth(values, 4), frame.ewm(halflife=4).mean())
