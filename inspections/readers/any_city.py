@@ -20,7 +20,7 @@ from surveillance.sources.reading.cells import simplify
 from surveillance.sources.reading.positions import settle_position
 
 from .exports import both, kinds, tidy_inspections, visit_ids
-from .tidy import COMPLAINTS, INSPECTIONS, VENUES
+from .tidy import COMPLAINTS, INSPECTIONS, VENUES, reject_headings
 from .verdicts import FAILS_IF, judge
 
 _KINDS = {
@@ -134,7 +134,7 @@ READERS = [
         columns=_loosened(VENUES),
         key=["venue_id"],
         identified_by=_A_VENUE,
-        steps=[_identify_venues, settle_position],
+        steps=[_identify_venues, reject_headings, settle_position],
     ),
     AnyCity(
         dataset="complaints",

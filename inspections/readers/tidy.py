@@ -11,8 +11,10 @@ from surveillance.sources.reading import (
     Moment,
     Number,
     Reader,
+    Rows,
     Text,
 )
+from surveillance.sources.reading.clocks import LogReader
 from surveillance.sources.reading.positions import POSITION, settle_position
 
 from .verdicts import warn_if_unjudged
@@ -31,6 +33,15 @@ _KINDS = Choice(
     {"routine": ["canvass"], "complaint": [], "reinspection": ["follow-up"], "other": []}
 )
 
+
+def reject_headings(rows: Rows) -> None:
+    """“North district” or “Page 2 of 9”, alone in its row, would pass for an id."""
+    is_heading = rows.frame.venue_id.str.contains(" ", regex=False)
+    others = rows.frame[is_heading].drop(columns="venue_id")
+    is_heading[others.index] = (others.isna() | (others == "")).all(axis="columns")
+    rows.reject(is_heading, "venue_id", "a heading or remark, not a venue")
+
+
 VENUES = Reader(
     dataset="venues",
     label="venues",
@@ -44,7 +55,7 @@ VENUES = Reader(
         ),
         _ADDRESS,
         Column("city", Text(), ["town"], shared=True),
-        Column("postal_code", Identifier(), ["zip", "zip_code", "postcode"]),
+        Column("postal_code", Identifier(nullable=True), ["zip", "zip_code", "postcode"]),
         *POSITION,
         Column("cuisine", Text()),
         Column("permit_type", Text(), hints="facility establishment category"),
@@ -54,7 +65,7 @@ VENUES = Reader(
     ],
     key=["venue_id"],
     foreign=["inspection_id", "inspection_date", "date", "complaint_id", "received_at"],
-    steps=[settle_position],
+    steps=[reject_headings, settle_position],
 )
 INSPECTIONS = Reader(
     dataset="inspections",
@@ -74,7 +85,7 @@ INSPECTIONS = Reader(
     key=["inspection_id"],
     steps=[warn_if_unjudged],
 )
-COMPLAINTS = Reader(
+COMPLAINTS = LogReader(
     dataset="complaints",
     label="complaints",
     columns=[
@@ -94,7 +105,7 @@ COMPLAINTS = Reader(
         Column("descriptor", Text(), hints="type category subject"),
         _ADDRESS,
         *POSITION,
-        replace(_VENUE_ID, required=False),
+        replace(_VENUE_ID, kind=Identifier(nullable=True), required=False),
         Column(
             "venue_name",
             Text(),

@@ -1,6 +1,7 @@
 """Files of posts."""
 
-from surveillance.sources.reading import Column, Identifier, Label, Moment, Reader, Rows, Text
+from surveillance.sources.reading import Column, Identifier, Label, Moment, Rows, Text
+from surveillance.sources.reading.clocks import LogReader
 from surveillance.sources.reading.positions import POSITION, settle_position
 
 AUTHOR = Column("author", Identifier(), ["author_id", "user", "user_id"], required=True)
@@ -15,7 +16,7 @@ def _drop_reposts(rows: Rows) -> None:
 
 
 READERS = [
-    Reader(
+    LogReader(
         dataset="posts",
         label="posts",
         columns=[
@@ -26,8 +27,8 @@ READERS = [
             *POSITION,
             Column("place", Label(), ["location"]),
             Column("language", Label(lower=True), ["lang"]),
-            Column("venue", Identifier(), ["venue_id"]),
-            Column("repost_of", Identifier()),
+            Column("venue", Identifier(nullable=True), ["venue_id"]),
+            Column("repost_of", Identifier(nullable=True)),
         ],
         key=["id"],
         steps=[_drop_reposts, settle_position],

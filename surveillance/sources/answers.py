@@ -16,7 +16,7 @@ class Answer:
 ANSWERS = {
     "date_order": Answer("how to read 01/02/2024", ["dmy", "mdy"]),
     "decimal": Answer("the decimal mark in 1,234", [".", ","]),
-    "weeks": Answer("how weeks are numbered", ["mmwr", "iso"]),
+    "weeks": Answer("whether weeks start on Sunday or Monday", ["mmwr", "iso"]),
     "encoding": Answer("of text that is not Unicode", list(ENCODINGS)),
     "unit": Answer("of values that state none, such as ppb or F"),
     "place": Answer("of a file that names none, such as Chicago"),

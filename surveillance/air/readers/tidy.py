@@ -149,11 +149,18 @@ def _ask_scale(rows: Rows, column: str) -> str:
     )
 
 
+def _scale_humidity(rows: Rows) -> None:
+    """No place is as dry as 1% on every day."""
+    if "humidity_percent" in rows.frame and 0 < rows.frame.humidity_percent.max() <= 1:
+        rows.frame["humidity_percent"] = (rows.frame.humidity_percent * 100).round(10)
+        rows.notes.append("Humidity is read as a fraction: 0.5 is 50%.")
+
+
 _WEATHER = [
     *_temperature_columns(),
     Column(
         "humidity_percent",
-        Number(0, 100, percent=True, missing=NO_READING),
+        Number(0, 100, missing=NO_READING),
         ["humidity", "humidity_pct", "relative_humidity", "relative_humidity_percent", "rh"],
     ),
 ]
@@ -195,7 +202,7 @@ READERS = [
         columns=[LOCATION, replace(DATE, kind=Day(days_ahead=FORECAST_DAYS)), *_WEATHER, *POSITION],
         key=["location", "date"],
         measures=[column.name for column in _WEATHER],
-        steps=[place_locations, _convert_temperatures],
+        steps=[place_locations, _scale_humidity, _convert_temperatures],
         output=WEATHER_COLUMNS,
     ),
 ]

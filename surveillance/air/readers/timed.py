@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from surveillance.sources.reading import Column, Options, Question, Reader, Reading, Rows, Text
 from surveillance.sources.reading.cells import Cells, simplify
+from surveillance.sources.reading.dates import CLOCK_AFTER_DAY
 from surveillance.sources.reading.instants import Instant
 from surveillance.sources.reading.reader import Match
 from surveillance.sources.reading.table import Table
@@ -21,7 +22,6 @@ STAMP_HEADINGS = [
 ]
 HOUR = Column("hour", Text(), ["time", "time_of_day"], offered=False)
 STANDARD = "standard"
-_CLOCK = r"(?:T|,? +(?:at )?)\d\d?:\d\d.*"
 _MIDNIGHT = r"(?i)[T ](?:00?:00|12:00(?::00)? ?a)"
 _OFFSET = r"(?i):\d\d.*(?:z|utc|gmt|[+-]\d\d(?::?\d\d)?)$"
 
@@ -78,17 +78,17 @@ def _joined(days: Cells, hours: Cells) -> pd.Series:
     if whole.max() == 24 and whole.min() > 0:  # hours 1 to 24 are named by their end
         whole -= 1
     clocks = clocks.mask(whole.notna(), whole.map("{:.0f}:00".format))
-    joined = _texts(days).str.replace(_CLOCK, "", regex=True) + " " + clocks
+    joined = _texts(days).str.replace(CLOCK_AFTER_DAY, "", regex=True) + " " + clocks
     return joined.mask(clocks == "", "")
 
 
 def _is_hourly(stamps: pd.Series, cells: dict[str, Cells], is_called_time: bool) -> bool:
     """Under the heading “date”, a time of day counts only if a monitor has several in a day."""
-    if not (stamps.str.contains(_CLOCK) & ~stamps.str.contains(_MIDNIGHT)).any():
+    if not (stamps.str.contains(CLOCK_AFTER_DAY) & ~stamps.str.contains(_MIDNIGHT)).any():
         return False
     series = {key: cells[key].codes for key in ("location", "pollutant", "site") if key in cells}
     times = pd.DataFrame(series | {"at": stamps}).drop_duplicates()
-    days = times.assign(at=times["at"].str.replace(_CLOCK, "", regex=True))
+    days = times.assign(at=times["at"].str.replace(CLOCK_AFTER_DAY, "", regex=True))
     return is_called_time or bool(days.duplicated().any())
 
 

@@ -4,12 +4,16 @@ import pandas as pd
 
 from surveillance.sources.reading import Column, Day, Label, Number, Refusal, Rows
 from surveillance.sources.reading.series import LOCATION, WEEK_SPELLINGS, align_to_weeks, is_monthly
-from surveillance.sources.reading.weeks import YEAR, Week, WeeklyReader
+from surveillance.sources.reading.weeks import YEAR, Week, WeeklyReader, settle_sundays
 
 _WEEK = Column(
     "week_ending",
     Week(days_ahead=7),
-    [*WEEK_SPELLINGS, "date", "week", "epiweek", "mmwr_week", "iso_week", "year_week"],
+    [
+        *WEEK_SPELLINGS,
+        *("date", "week", "epiweek", "mmwr_week", "iso_week", "year_week"),
+        *("week_start", "week_starting", "week_beginning", "week_commencing"),
+    ],
     required=True,
     title="Week",
     hints="wk kw woche kalenderwoche semaine semana",
@@ -22,6 +26,7 @@ _ISSUED = Column(
 def _check_weeks(rows: Rows) -> None:
     if is_monthly(rows, "week_ending"):
         raise Refusal("The reports are monthly. Give a row for each week, dated by a day in it.")
+    settle_sundays(rows, "week_ending")
     align_to_weeks(rows, "week_ending")
     if "issued" in rows.frame:
         week_start = rows.frame["week_ending"] - pd.Timedelta(days=6)

@@ -57,7 +57,9 @@ _MEASUREMENT = re.compile(
     r"|.*(rate|cases|count|total|visits|patients|admissions|deaths|incidence|per\d+k?)"
 )
 # Columns that people add beside the queries.
-_BOOKKEEPING = re.compile(r"|(epi|mmwr|iso)?(year|week)|season|month|day|date|id|index|unnamed\d+")
+_BOOKKEEPING = re.compile(
+    r"|(epi|mmwr|iso)?(year|week)|season|month|day|date|id|index|unnamed\d+|(grand)?total"
+)
 # Keeps a query from taking the name of one of the fixed columns.
 QUERY_MARK = "?"
 

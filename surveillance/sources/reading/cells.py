@@ -14,7 +14,8 @@ import pyarrow.compute as pc
 # Apostrophes already there count too, so that adding one and taking one off are exact inverses.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
-_MAY_NEED_CLEANING = r"[^ -~]|^[ ']| $"
+_MAY_NEED_CLEANING = r"[^ -~]|^[ '=]| $"
+_KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how exports stop Excel from dropping leading zeros
 
 
 @dataclass(frozen=True)
@@ -41,13 +42,28 @@ class Cells:
         renumbered = (np.cumsum(used) - 1).astype(codes.dtype)
         return Cells(self.heading, self.texts.filter(used), renumbered[codes])
 
+    def emptied(self) -> "Cells":
+        return Cells(self.heading, pa.array([""]), np.zeros(len(self.codes), np.int8))
+
+
+def combine(first: Cells, second: Cells, join: Callable[[str, str], str]) -> Cells:
+    """Two columns as one, under the first one's heading."""
+    pairs, codes = np.unique(
+        first.codes.astype(np.int64) * len(second.texts) + second.codes, return_inverse=True
+    )
+    left, right = np.divmod(pairs, len(second.texts))
+    texts = map(join, first.texts.take(left).to_pylist(), second.texts.take(right).to_pylist())
+    return Cells(first.heading, pa.array(texts, pa.string()), codes)
+
 
 def clean(text: str) -> str:
     """The text that a person sees in a cell."""
-    if text.isascii() and text.isprintable() and not text.startswith(("'", " ")):
+    if text.isascii() and text.isprintable() and not text.startswith(("'", " ", "=")):
         return text.rstrip()
     text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     text = text.replace("\r\n", "\n").replace("\N{NO-BREAK SPACE}", " ").strip()
+    if kept := _KEPT_AS_TEXT.fullmatch(text):
+        return kept[1].strip()
     return text[1:] if text.startswith("'") and FORMULA.match(text) else text
 
 

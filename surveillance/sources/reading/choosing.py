@@ -1,6 +1,6 @@
 """Find a file's header, and the reader that it calls for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -61,10 +61,13 @@ def _read_file(
         raise Refusal("Say what kind of data the table holds, as well as what its columns do.")
     if options.kind:
         return _read_as(_mapped_header(grids, options), readers, options)
-    for grid, line, headings in _rows(grids) if options.remembered else ():
-        if mapping := options.remembered.get(fingerprint(headings)):
-            answers = {name: each for name, each in mapping.items() if not getattr(options, name)}
-            return _read_as((grid, line, headings), readers, replace(options, **answers), True)
+    recalled = _rows(grids) if options.remembered else ()
+    if place := _on_one_sheet(
+        each for each in recalled if fingerprint(each[2]) in options.remembered
+    ):
+        mapping = options.remembered[fingerprint(place[2])]
+        answers = {name: each for name, each in mapping.items() if not getattr(options, name)}
+        return _read_as(place, readers, replace(options, **answers), True)
     headers = [header for grid in grids for header in _headers(grid, readers)]
     best = max(headers, key=lambda header: header.merit, default=None)
     if best is None or best.match.lacks:
@@ -75,6 +78,7 @@ def _read_file(
         refusal = UnknownTable(_why_nothing_fits(best, readers))
         refusal.layout = sketch(*place) if (place := _guessed_header(grids)) else None
         raise refusal
+    _on_one_sheet(each.place for each in headers if each.score and not each.match.lacks)
     reader = best.match.reader
     # A publisher's headings leave no doubt, but a format that goes by values alone may be wrong.
     layout = sketch(*best.place) if reader.mappable or not best.score else None
@@ -123,12 +127,22 @@ def _rows(grids: Sequence[Grid]) -> Iterator[Place]:
         yield from ((grid, line, row) for line, cells in grid.top() if (row := trimmed(cells)))
 
 
+def _on_one_sheet(fitting: Iterable[Place]) -> Place | None:
+    """The first of the headers that fit, unless choosing it would pass over a sheet of data."""
+    places = list(fitting)
+    sheets = list(
+        dict.fromkeys(grid.sheet_name for grid, _, _ in places if isinstance(grid, Sheet))
+    )
+    if len(sheets) > 1:
+        raise which_sheet("Several sheets hold data, and an import takes one.", sheets)
+    return places[0] if places else None
+
+
 def _mapped_header(grids: Sequence[Grid], options: Options) -> Place:
     wanted = set(map(simplify, options.columns))
-    for grid, line, headings in _rows(grids) if len(wanted) > 1 else ():
-        if wanted <= set(map(simplify, column_names(headings))):
-            return grid, line, headings
-    if not (place := _guessed_header(grids)):
+    rows = _rows(grids) if len(wanted) > 1 else ()
+    fitting = (each for each in rows if wanted <= set(map(simplify, column_names(each[2]))))
+    if not (place := _on_one_sheet(fitting) or _guessed_header(grids)):
         raise Refusal("The file has no row of headings above its values. Add one.")
     return place
 

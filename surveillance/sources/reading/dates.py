@@ -19,6 +19,7 @@ from .outcomes import Question, Refusal, quote
 
 # [^ -@] stands for a letter, as Unicode's own class is slow to compile.
 MONTH_ONLY = r"^(\d{4}[-/.]\d\d?|\d\d?[-/.]\d{4}|[^ -@]{3,9}\.?[- ](\d\d|\d{4}))$"
+CLOCK_AFTER_DAY = r"(?:T|,? +(?:at )?)\d\d?:\d\d.*"
 NUMBERED_WEEK = re.compile(
     r"(?P<year>(19|20)\d\d)[-/. ]{0,2}(?P<mark>w|wk|week|kw)? ?(?P<week>(?<!\d)\d|\d\d)",
     re.IGNORECASE,
@@ -121,7 +122,7 @@ class Day(Moment):
 
 
 def looks_like_a_date(text: str) -> bool:
-    day = re.sub(r"(T|,? +(at )?)\d\d?:\d\d.*", "", text)
+    day = re.sub(CLOCK_AFTER_DAY, "", text)
     if _SERIAL.fullmatch(day):
         return False  # more often it is a postal code or an id
     is_week = (found := NUMBERED_WEEK.fullmatch(day)) and 0 < int(found["week"]) < 54

@@ -1,6 +1,5 @@
 """The rows below a header, as text, without what people put around their data."""
 
-import re
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Iterator, Sequence
@@ -14,17 +13,14 @@ import pyarrow.compute as pc
 
 from . import limits
 from .cells import Cells, clean_all, to_numpy
-from .outcomes import Unrecognised, locate, quote
+from .clutter import are_blank, find_data
+from .outcomes import Unrecognised
 
 # The line on which a row starts, and its cells.
 Record = tuple[int, list[str]]
 
 ENCODED = pa.dictionary(pa.int32(), pa.string())
 _ROWS_PER_BATCH = 2000
-_TOTALS = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
-_ONE_WORD = re.compile(r"\w[\w./-]*")
-_LONGEST_FOOTER = 50
-REMARK = re.compile(r"^[#*]+ |:( |$)")
 
 
 class Body(NamedTuple):
@@ -111,22 +107,15 @@ def cut_table(grid: Grid, header_line: int, headings: list[str]) -> Table:
         _to_cells(heading, texts, lines)
         for heading, texts in zip([*headings, ""], arrays, strict=True)
     ]
-    is_data = ~_all_equal(columns, [""] * len(columns)) & ~_all_equal(columns, headings)
-    notes = []
-    # JSON, whose keys are line 0, has no footers.
-    for row in np.flatnonzero(is_data)[: -_LONGEST_FOOTER - 1 : -1] if header_line else ():
-        texts = [cells[row] for cells in columns]
-        if not _is_footer(texts):
-            break
-        is_data[row] = False
-        notes.append(f"{locate(lines[row])} is not data and is ignored: {quote(texts[0])}.")
+    # JSON, whose keys are line 0, has nothing but its records.
+    is_data, notes = find_data(columns, lines) if header_line else (~are_blank(columns), [])
     if not is_data.any():
         raise Unrecognised(f"There are no rows below the header on line {header_line}.")
     if not is_data.all():
         lines, lengths = lines[is_data], lengths[is_data]
         columns = [cells.keep(is_data) for cells in columns]
     uneven = lengths != np.bincount(lengths).argmax()
-    return Table(lines, columns[:-1], columns[-1], uneven, grid, [*grid.notes, *reversed(notes)])
+    return Table(lines, columns[:-1], columns[-1], uneven, grid, [*grid.notes, *notes])
 
 
 def _to_cells(heading: str, texts: pa.ChunkedArray, lines: np.ndarray) -> Cells:
@@ -136,23 +125,3 @@ def _to_cells(heading: str, texts: pa.ChunkedArray, lines: np.ndarray) -> Cells:
     if too_long.any():
         raise limits.cell_too_long(lines[too_long[codes].argmax()], heading)
     return Cells(heading, clean_all(encoded.dictionary), codes)
-
-
-def _all_equal(columns: list[Cells], texts: list[str]) -> np.ndarray:
-    """The rows that start with `texts`: empty rows, or the header again where files were joined."""
-    rows = np.ones(len(columns[0].codes), bool)
-    for cells, text in zip(columns, texts, strict=False):
-        rows &= cells.equal_to(text)
-        if not rows.any():
-            break
-    return rows
-
-
-def _is_footer(texts: list[str]) -> bool:
-    """A totals row or a remark. A single word alone in a row may be an id, so it stays."""
-    first, *rest = texts
-    if _TOTALS.fullmatch(first):
-        return True
-    if any(rest):
-        return bool(REMARK.search(first)) and 2 * sum(map(bool, texts)) < len(texts)
-    return not _ONE_WORD.fullmatch(first)

@@ -1,5 +1,6 @@
 """Weeks that are given by their number, as “2024-W05” or in columns for the year and the week."""
 
+import calendar
 import re
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -8,11 +9,11 @@ import numpy as np
 import pyarrow as pa
 from epiweeks import Week as EpiWeek
 
-from .cells import Cells, matches
+from .cells import Cells, combine, matches
 from .columns import Column, Context, Parsed
 from .dates import NUMBERED_WEEK, Day
 from .numerals import Number
-from .outcomes import Options, Question
+from .outcomes import Options, Question, quote
 from .reader import Match, Reader
 from .rows import Rows
 from .table import Table
@@ -76,18 +77,25 @@ class WeeklyReader(Reader):
             columns = list(table.columns)
             years, weeks = columns[positions[YEAR.name]], columns[positions["week_ending"]]
             if matches(weeks.texts, r"(?i)^\pL*\.? ?\d\d?(\.0)?$").mean() > 0.5:
-                columns[positions["week_ending"]] = _joined(years, weeks)
+                columns[positions["week_ending"]] = combine(weeks, years, _numbered)
             others = [each for each in match.columns if each[0].name != YEAR.name]
-            columns[positions[YEAR.name]] = replace(years, texts=pa.array([""] * len(years.texts)))
+            columns[positions[YEAR.name]] = years.emptied()
             table, match = replace(table, columns=columns), replace(match, columns=others)
         return super().parse(table, match, options)
 
 
-def _joined(years: Cells, weeks: Cells) -> Cells:
-    pairs = years.codes.astype(np.int64) * len(weeks.texts) + weeks.codes
-    _, rows, codes = np.unique(pairs, return_index=True, return_inverse=True)
-    texts = [
-        f"{years[row].removesuffix('.0')}-W{re.sub(r'^[^0-9]+|[.]0$', '', weeks[row])}"
-        for row in rows
-    ]
-    return Cells(weeks.heading, pa.array(texts, pa.string()), codes)
+def _numbered(week: str, year: str) -> str:
+    return f"{year.removesuffix('.0')}-W{re.sub(r'^[^0-9]+|[.]0$', '', week)}"
+
+
+def settle_sundays(rows: Rows, column: str) -> None:
+    """A week that ends on a Sunday is not the MMWR week that starts on it, but the one before."""
+    days, heading = rows.frame[column], rows.cells[column].heading
+    says_end = re.search(r"(?i)(?<!cal)end", heading)
+    if not (says_end and days.nunique() > 1 and (days.dt.day_of_week == calendar.SUNDAY).all()):
+        return
+    if not rows.options.weeks:
+        doubt = f"The dates under {quote(heading)} are Sundays, which start or end a week."
+        raise Question(f"{doubt} Say which weeks the file uses.", "weeks", _SYSTEMS)
+    if rows.options.weeks == "iso":
+        rows.frame[column] = days - timedelta(days=1)

@@ -12,10 +12,12 @@ import pyarrow.compute as pc
 
 from . import limits
 from .cells import Cells, matches, rewrite, simplify, to_numpy
+from .clutter import REMARK
 from .columns import MISSING, Context, Parsed
-from .table import REMARK
 
 _SPREADSHEET_ERROR = r"^#(N/A|NAME\?|(REF|VALUE|DIV/0|NULL|NUM)!)$"
+# Digits after the apostrophe that keeps them text in Excel, or from a Japanese or Chinese keyboard.
+_AS_TYPED = "^'\\d+$|[\uff10-\uff19]"
 _GROUPED = r"^\d{1,3}([,. ']\d{3})+$"
 _FLAGS = {"1": 1.0, "yes": 1.0, "y": 1.0, "true": 1.0, "t": 1.0}
 _FLAGS |= {"0": 0.0, "no": 0.0, "n": 0.0, "false": 0.0, "f": 0.0}
@@ -36,9 +38,13 @@ class Identifier:
     longest: int = limits.MAX_LABEL_CHARACTERS
     # Known to be digits alone, so any mark between thousands was added by an export.
     digits: bool = False
+    # It is often absent, and then R writes NA and a database NULL.
+    nullable: bool = False
 
     def parse(self, cells: Cells, context: Context) -> Parsed:
-        texts = cells.texts
+        texts = rewrite(cells.texts, _AS_TYPED, lambda text: normalize("NFKC", text.lstrip("'")))
+        if self.nullable:
+            texts = pc.if_else(_is_missing(texts), "", texts)
         if self.digits:
             texts = rewrite(texts, _GROUPED, lambda text: "".join(filter(str.isdigit, text)))
         if matches(texts, r"^(\d+\.0)?$").all():
@@ -101,8 +107,7 @@ class Flag:
             cells.texts, r"[.,]0*([eE]\+?0+)?$|[eE]\+?0+$", ""
         ).to_pylist()
         values = np.array([_FLAGS.get(normalize("NFKC", word).lower(), np.nan) for word in words])
-        # An x may be a tick as well as the mark of a missing value.
-        missing = matches(cells.texts, MISSING) & ~matches(cells.texts, "^[xX]$")
+        missing = _is_missing(cells.texts)
         return Parsed(values, {"not yes or no (1 or 0)": np.isnan(values) & ~missing})
 
 
@@ -111,6 +116,11 @@ def unify(labels: Sequence[str], key: Callable[[str], str]) -> pd.Categorical:
     first: dict[str, str] = {}
     spelled = [first.setdefault(key(label), label) for label in labels]
     return pd.Categorical(spelled, categories=list(first.values()))
+
+
+def _is_missing(texts: pa.Array) -> np.ndarray:
+    """An x may be a tick or an id, as well as the mark of a missing value."""
+    return matches(texts, MISSING) & ~matches(texts, "^[xX]$")
 
 
 def _fold(label: str) -> str:

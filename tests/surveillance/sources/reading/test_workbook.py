@@ -8,6 +8,7 @@ import xlsxwriter
 
 from surveillance.flu.readers import READERS
 from surveillance.sources.reading import Options, Question, Refusal, read
+from surveillance.sources.reading.layouts import fingerprint
 
 HEADER = ["location", "week_ending", "ili_percent"]
 
@@ -37,6 +38,31 @@ def test_the_table_is_found_on_any_sheet_at_any_place():
     }
     assert [(problem.line, problem.value) for problem in reading.problems] == [(6, "#DIV/0!")]
     assert reading.notes == ["Only the sheet “Data” is read, not “About”."]
+
+
+MAPPED = {"kind": "ili", "columns": {"Wo": "location", "Wann": "week_ending"}}
+
+
+@pytest.mark.parametrize(
+    ("header", "given"),
+    [
+        (HEADER, {}),
+        (["Wo", "Wann", "ILI"], MAPPED),
+        (["Wo", "Wann", "ILI"], {"remembered": {fingerprint(["Wo", "Wann", "ILI"]): MAPPED}}),
+    ],
+)
+def test_no_sheet_of_data_is_passed_over(header, given):
+    def fill(book):
+        for year in (2023, 2024):
+            sheet = book.add_worksheet(str(year))
+            sheet.write_row("A1", header)
+            sheet.write_row("A2", ["US", date(year, 2, 3), 2.5])
+
+    with pytest.raises(Question) as asked:
+        read(content := workbook(fill), READERS, Options(**given))
+    assert list(asked.value.choices) == ["2023", "2024"]
+    reading = read(content, READERS, Options(sheet="2024", **given))
+    assert reading.frame.week_ending.item().year == 2024
 
 
 def test_a_cell_shown_as_a_percentage_is_a_question():
