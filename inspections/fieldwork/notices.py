@@ -30,7 +30,8 @@ def owe(*inspectors: User) -> None:
 
 def send_due() -> None:
     now = timezone.now()
-    Notice.objects.exclude(inspector__in=team.inspectors()).delete()  # they have left
+    # Since a list was owed, its inspector may have left, or email have been turned off.
+    Notice.objects.exclude(inspector__in=team.inspectors() if settings.EMAIL_URL else []).delete()
     for notice in Notice.objects.filter(due_at__lte=now).select_related("inspector"):
         # Claiming it sets the next try, so a worker that dies mid-send loses nothing.
         this = Notice.objects.filter(pk=notice.pk)

@@ -36,7 +36,7 @@ def record(visit: Dispatch, *, outcome: str, notes: str = "", by: User, **findin
         case Status.CLOSED if not visit.venue.closed_on:
             editing.set_closed(visit.venue, closed=True, by=by)
             Dispatch.objects.filter(pk=visit.pk).update(closed_its_venue=True)
-        case Status.NO_ENTRY:  # never a pass: the visit is still owed
+        case Status.NO_ENTRY if visit.venue.status != Venue.Status.CLOSED:  # it is still owed
             tomorrow = timezone.localdate() + timedelta(days=1)
             same = {name: getattr(visit, name) for name in KEPT_FOR_THE_NEXT_TRY}
             come_back(visit, due_on=max(tomorrow, visit.not_before or tomorrow), **same)
@@ -101,11 +101,10 @@ def follow_failure(visit: Dispatch, found: Inspection, scheme: Scheme) -> None:
 
 
 def come_back(visit: Dispatch, **order: Any) -> None:
-    venue = visit.venue
-    # A venue that is merely unlisted may be back with the next file.
-    if not (venue.closed_on or venue.status == Venue.Status.CLOSED):
+    """Unless staff have closed the venue. A file that closes or drops it may be wrong."""
+    if not visit.venue.closed_on:
         order |= {"inspector": visit.inspector, "sequel_to": visit}
-        dispatching.open_visit(venue, by=visit.dispatched_by, **order)
+        dispatching.open_visit(visit.venue, by=visit.dispatched_by, **order)
 
 
 def why_it_stands(visit: Dispatch) -> str:

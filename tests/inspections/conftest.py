@@ -1,10 +1,8 @@
 from datetime import timedelta
-from itertools import chain
 
 import pandas as pd
 import pytest
-from django.apps import apps
-from django.core import serializers
+from django.core.management import call_command
 from django.utils import timezone
 
 from inspections.fieldwork import dispatching
@@ -17,26 +15,20 @@ def today():
     return timezone.localdate()
 
 
-@pytest.fixture(scope="session")
-def rankings():
-    return {}
-
-
 @pytest.fixture
-def ranked_from(load, work, rankings):
+def ranked_from(load, work, tmp_path_factory):
     """Loads these files and ranks their venues. A later test gets a copy of the rows, for speed."""
 
     def ranked_from(*files):
-        if files in rankings:
-            for row in serializers.deserialize("json", rankings[files]):
-                row.save()
+        copy = tmp_path_factory.getbasetemp() / f"ranked{hash(files)}.json"
+        if copy.exists():
+            call_command("loaddata", copy, verbosity=0)
             return
         for file in files:
             load(file)
         work()
-        configs = map(apps.get_app_config, ("sources", "modeling", "inspections"))
-        tables = (model._base_manager.all() for app in configs for model in app.get_models())
-        rankings[files] = serializers.serialize("json", chain(*tables))
+        apps = ("sources", "modeling", "inspections")
+        call_command("dumpdata", *apps, all=True, output=str(copy), verbosity=0)
 
     return ranked_from
 

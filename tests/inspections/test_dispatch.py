@@ -168,6 +168,7 @@ def test_a_mistaken_result_is_taken_back_with_all_that_followed(browse, visit, m
     for form in (mistake, {"take_back": ""}, {"take_back": ""}):
         browse("inspector").post(f"/visits/{visit.pk}/", form)
     assert Dispatch.objects.open().get() == visit
+    assert ">Cancelled<" not in browse("inspector").get("/visits/").text  # as if it were this one
     assert Venue.objects.get(pk="2").is_active
     assert not Inspection.objects.filter(batch=None).exists()
     assert AuditEntry.objects.filter(action="Took back a result").count() == 1

@@ -101,18 +101,23 @@ def test_no_entry_keeps_a_reinspections_first_day(send, boss, today):
     results.record(visit, outcome="no_entry", by=boss)
     again = Dispatch.objects.open().get()
     assert (again.not_before, again.due_on) == (first_day, first_day)
+    notices.send(again.inspector)
+    assert f"not before {first_day:%-d %B}" in mail.outbox[0].body
 
 
 def test_a_venue_leaves_the_ranking_with_the_import_or_undoing_that_closes_it(
     load, work, send, complain, browse, boss
 ):
-    send("5")
+    visit = send("5")
     complain("c", "6")
     load("venue_id,name,status\n5,Place F,closed\n6,Place G,closed")
     assert not Rank.objects.filter(pk__in=["5", "6"]).exists()
     for role, page in (("supervisor", "/dispatch/"), ("inspector", "/visits/")):
         assert "Listed as closed" in browse(role).get(page).text
     assert 'name="venue"' not in browse("supervisor").get("/evidence/complaints/c/").text
+    results.record(visit, by=boss, **FAILED)  # so it is open after all
+    results.record(Dispatch.objects.open().get(), outcome="no_entry", by=boss)
+    assert not Dispatch.objects.open().exists()
 
     reopening = load("venue_id,name,status\n5,Place F,active")
     work()
@@ -176,6 +181,14 @@ def test_an_inspector_is_told_of_a_result_that_could_not_be_sent(send, browse, b
     assert (page.status_code, "Tell your supervisor" in page.text) == (404, True)
     results.record(phoned_in, outcome="no_entry", by=boss)
     assert 'data-ended-drafts=""' in inspector.get("/visits/").text
+
+
+def test_a_list_still_owed_is_dropped_once_email_is_turned_off(send, settings):
+    settings.EMAIL_URL = "smtp://"
+    send("5")
+    settings.EMAIL_URL = ""
+    notices.send_due()
+    assert not mail.outbox
 
 
 def test_the_work_of_someone_who_has_left_is_flagged_or_handed_on(
