@@ -16,10 +16,10 @@ from modeling.text.svm import NgramSVM
 
 SVM_SHARE = 0.5
 OTHERS_PER_FOREIGN = 3
-# In a language of which it has seen little, the encoder ranks texts well but is too timid, so its
-# middling log-odds are raised. A rough choice, from frozen vectors on MedWeb's training texts.
+# In a language that it was not tuned on, the encoder ranks texts well but is too timid, so its
+# middling log-odds are raised. Set going from English to MedWeb's Japanese training texts.
 # The foodborne task has its second encoder instead.
-TRANSFER_LIFT = {"foodborne": 0.0, "symptoms": 1.0}
+TRANSFER_LIFT = {"foodborne": 0.0, "symptoms": 2.0}
 
 
 class Blend:

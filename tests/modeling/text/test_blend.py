@@ -70,7 +70,7 @@ def test_symptoms_are_raised_only_in_a_language_without_examples(
         model = fit(pd.DataFrame(), Settings("symptoms", encoder=tiny_encoder)).model
     texts = np.array(["Mi hija está mala", "咳が続く", "I have a cough"])
     log_odds = model.log_odds(texts)
-    assert log_odds[:2] == pytest.approx(np.full((2, 8), 2.2))
+    assert log_odds[:2] == pytest.approx(np.full((2, 8), 2.4))
     assert log_odds[2] == pytest.approx((model.svm_.log_odds(texts)[2] + 2) / 2)
 
 
