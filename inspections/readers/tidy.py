@@ -37,9 +37,10 @@ _KINDS = Choice(
 def reject_headings(rows: Rows) -> None:
     """“North district” or “Page 2 of 9”, alone in its row, would pass for an id."""
     is_heading = rows.frame.venue_id.str.contains(" ", regex=False)
-    others = rows.frame[is_heading].drop(columns="venue_id")
-    is_heading[others.index] = (others.isna() | (others == "")).all(axis="columns")
-    rows.reject(is_heading, "venue_id", "a heading or remark, not a venue")
+    if is_heading.any():
+        others = rows.frame.drop(columns="venue_id")
+        is_heading &= (others.isna() | (others == "")).all(axis="columns")
+        rows.reject(is_heading, "venue_id", "a heading or remark, not a venue")
 
 
 VENUES = Reader(

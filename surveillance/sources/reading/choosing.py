@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from . import limits, strangers
 from .archives import is_archive, read_archive
 from .cells import simplify
+from .dates import looks_like_a_date
 from .files import open_grids
 from .layouts import Place, column_names, fingerprint, likeliest_header, sketch, trimmed
 from .mapping import MAPPING, read_mapped, targets
@@ -170,6 +171,8 @@ def _why_nothing_fits(nearest: Header | None, readers: Sequence[Reader]) -> str:
         return f"The file has no header that fits. {_formats(readers)}"
     where = f"Line {nearest.line}" if nearest.line else "The JSON"
     found = f"{where} has the columns {quote_some(nearest.headings)}"
+    if nearest.score and 2 * sum(map(looks_like_a_date, nearest.headings)) > len(nearest.headings):
+        return f"The table has a column for each date. {found}. Give it a row for each date."
     if not nearest.score:
         return f"No header is recognised. {found}. {_formats(readers)}"
     return (

@@ -20,7 +20,7 @@ _TELLING_COLUMNS = 50
 def find_data(columns: list[Cells], lines: np.ndarray) -> tuple[np.ndarray, list[str]]:
     """Which rows are data, and what to say about the others."""
     is_data = ~are_blank(columns) & ~_repeat_the_header(columns, lines)
-    notes = []
+    notes: list[str] = []
     totals = _find_totals(columns)
     for row in np.flatnonzero(is_data)[: -_LONGEST_FOOTER - 1 : -1]:
         texts = [cells[row] for cells in columns]
@@ -52,7 +52,7 @@ def _repeat_the_header(columns: list[Cells], lines: np.ndarray) -> np.ndarray:
     rows = named[0].matching(any_heading)
     if rows.any():
         rows &= sum(cells.matching(any_heading).astype(int) for cells in named) >= 2
-    for row in np.flatnonzero(rows):
+    for row in np.flatnonzero(rows).tolist():
         if any(simplify(cells[row]) not in ("", simplify(cells.heading)) for cells in columns):
             headings = quote_some([cells[row] for cells in columns if cells[row]])
             raise Refusal(

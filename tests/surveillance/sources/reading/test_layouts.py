@@ -214,6 +214,7 @@ def test_the_first_problems_are_listed_and_all_are_counted():
         (b'{"type": "FeatureCollection", "features": []}', "a map with no features"),
         (b"location,output_type,output_type_id,value\n06,mean,,4", "Hubverse format"),
         (b"date,sales\n2024-01-01,250\n2024-01-02,100", "not Google Trends' 0 to 100"),
+        (b"location,2024-01-13,2024-01-20\nTexas,2,3", "a column for each date"),
         (b"<!DOCTYPE html><p>Sign in", "web page"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "password-protected"),
         (b"\x89PNG\r\n" + bytes(range(256)) * 4, "not text"),
