@@ -18,6 +18,8 @@ from modeling.progress import Progress, silent
 
 YEARS = 3
 FEWEST_WEEKS = 8
+MOST_PLACES = 100
+"""Time grows with their cube, and a larger heatmap can't be read."""
 STEPS = 40
 PULL = 0.02
 SCALE = 3.0
@@ -29,12 +31,14 @@ RUN_WEEKS = 4
 def task_correlations(
     data: FluData, until: pd.Timestamp, progress: Progress = silent
 ) -> pd.DataFrame:
-    """The task covariance as correlations, between places with reports in the last three years."""
+    """The task covariance as correlations, between the places best reported in three years."""
     progress(0, "Learning how places move together")
     recent = History(data, until, until).revised()[-YEARS * YEAR :]
     roots = np.sqrt(recent.ili)
     spread = np.sqrt(mean((roots - mean(roots)) ** 2))
-    kept = ((~np.isnan(roots)).sum(axis=0) >= FEWEST_WEEKS) & (spread > 1e-9)
+    weeks = (~np.isnan(roots)).sum(axis=0) * (spread > 1e-9)
+    kept = weeks >= FEWEST_WEEKS
+    kept[np.argsort(-weeks, kind="stable")[MOST_PLACES:]] = False
     if not kept.any():
         raise CannotFit(f"Comparing places takes {FEWEST_WEEKS} weeks of ILI reports that vary.")
     y = (roots - mean(roots))[:, kept] / spread[kept]

@@ -52,6 +52,7 @@ def correlations(request: SignedInRequest) -> HttpResponseBase:
         pairs = [(values[a, b], names[a], names[b]) for a in parts for b in parts if a < b]
         context |= {
             "version": version,
+            "left_out": len(context["group"].places) - len(places),
             "pairs": sorted((pair for pair in pairs if not np.isnan(pair[0])), reverse=True),
             "chart": charts.heatmap(names, names, values) if len(places) > 1 else None,
         }

@@ -23,6 +23,13 @@ def test_places_that_share_a_wave_correlate_more_than_those_that_do_not(epidemic
     assert table.A.S < 0.2
 
 
+def test_of_too_many_places_those_with_most_reports_are_compared(epidemic, monkeypatch):
+    monkeypatch.setattr("modeling.flu.correlations.MOST_PLACES", 2)
+    reports = epidemic(places="ABC").reports
+    patchy = reports.drop(reports[reports.location == "A"].index[::2])
+    assert list(task_correlations(FluData(patchy, pd.DataFrame()), UNTIL)) == ["B", "C"]
+
+
 def test_too_few_reports_are_refused(reported):
     with pytest.raises(CannotFit, match="8 weeks"):
         task_correlations(reported(("A", UNTIL, None, 2.0)), UNTIL)
