@@ -39,6 +39,19 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Pair',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('flagged_demerits', models.FloatField(null=True)),
+                ('control_demerits', models.FloatField(null=True)),
+                ('flagged_grade', models.TextField(blank=True)),
+                ('control_grade', models.TextField(blank=True)),
+            ],
+            options={
+                'ordering': ['-id'],
+            },
+        ),
+        migrations.CreateModel(
             name='Venue',
             fields=[
                 ('retired', models.BooleanField(default=False, help_text='Its import was undone, but staff work refers to it.')),
@@ -77,6 +90,32 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Dispatch',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('dispatched_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('kind', models.CharField(choices=[('routine', 'Routine'), ('complaint', 'Complaint'), ('reinspection', 'Re-inspection'), ('other', 'Other')], default='routine', max_length=12)),
+                ('not_before', models.DateField(null=True)),
+                ('due_on', models.DateField()),
+                ('due_time', models.TimeField(help_text='None for the end of the day.', null=True)),
+                ('instructions', models.TextField(blank=True)),
+                ('position', models.PositiveIntegerField(help_text="The venue's rank at the time.", null=True)),
+                ('risk', models.FloatField(null=True)),
+                ('status', models.CharField(choices=[('open', 'To visit'), ('inspected', 'Inspected'), ('closed', 'Out of business'), ('no_entry', 'No entry'), ('cancelled', 'Cancelled')], default='open', max_length=10)),
+                ('ended_at', models.DateTimeField(db_index=True, null=True)),
+                ('notes', models.TextField(blank=True, help_text="The inspector's, or why it was cancelled.")),
+                ('closed_its_venue', models.BooleanField(default=False, help_text='Nobody has closed or reopened the venue since this result did.')),
+                ('dispatched_by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('ended_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('inspector', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='visits', to=settings.AUTH_USER_MODEL)),
+                ('sequel_to', models.ForeignKey(help_text='The visit whose result ordered it, unless a supervisor has changed it since.', null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='inspections.dispatch')),
+            ],
+            options={
+                'verbose_name_plural': 'dispatches',
+                'ordering': ['-id'],
+            },
+        ),
+        migrations.CreateModel(
             name='Complaint',
             fields=[
                 ('retired', models.BooleanField(default=False, help_text='Its import was undone, but staff work refers to it.')),
@@ -99,6 +138,7 @@ class Migration(migrations.Migration):
                 ('handled_at', models.DateTimeField(help_text='When staff last changed it.', null=True)),
                 ('batch', models.ForeignKey(help_text='The import that added it; none if staff did.', null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='sources.import')),
                 ('owner', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('settled_by', models.ForeignKey(help_text='The visit whose result gave it its outcome; none if staff chose that.', null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='inspections.dispatch')),
                 ('eaten_at', models.ManyToManyField(help_text='Takes the place of any other match.', related_name='+', to='inspections.venue')),
             ],
         ),
@@ -132,6 +172,16 @@ class Migration(migrations.Migration):
                 ('venue', models.ForeignKey(db_constraint=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='inspections', to='inspections.venue')),
             ],
         ),
+        migrations.AddField(
+            model_name='dispatch',
+            name='inspection',
+            field=models.OneToOneField(null=True, on_delete=django.db.models.deletion.PROTECT, to='inspections.inspection'),
+        ),
+        migrations.AddField(
+            model_name='dispatch',
+            name='official',
+            field=models.ForeignKey(db_constraint=False, help_text="The city's record of this visit, which takes the place of our own.", null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='inspections.inspection'),
+        ),
         migrations.CreateModel(
             name='Listing',
             fields=[
@@ -152,6 +202,11 @@ class Migration(migrations.Migration):
                 'verbose_name': 'listed place',
             },
         ),
+        migrations.AddField(
+            model_name='dispatch',
+            name='pair',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='visits', to='inspections.pair'),
+        ),
         migrations.CreateModel(
             name='Policy',
             fields=[
@@ -164,47 +219,20 @@ class Migration(migrations.Migration):
                 ('complaint_owner', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
             ],
         ),
-        migrations.CreateModel(
-            name='Pair',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('flagged_demerits', models.FloatField(null=True)),
-                ('control_demerits', models.FloatField(null=True)),
-                ('flagged_grade', models.TextField(blank=True)),
-                ('control_grade', models.TextField(blank=True)),
-                ('control', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='inspections.venue')),
-                ('flagged', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='inspections.venue')),
-            ],
-            options={
-                'ordering': ['-id'],
-            },
+        migrations.AddField(
+            model_name='pair',
+            name='control',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='inspections.venue'),
         ),
-        migrations.CreateModel(
-            name='Dispatch',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('dispatched_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('kind', models.CharField(choices=[('routine', 'Routine'), ('complaint', 'Complaint'), ('reinspection', 'Re-inspection'), ('other', 'Other')], default='routine', max_length=12)),
-                ('not_before', models.DateField(null=True)),
-                ('due_on', models.DateField()),
-                ('due_time', models.TimeField(help_text='None for the end of the day.', null=True)),
-                ('instructions', models.TextField(blank=True)),
-                ('position', models.PositiveIntegerField(help_text="The venue's rank at the time.", null=True)),
-                ('risk', models.FloatField(null=True)),
-                ('status', models.CharField(choices=[('open', 'To visit'), ('inspected', 'Inspected'), ('closed', 'Out of business'), ('no_entry', 'No entry'), ('cancelled', 'Cancelled')], default='open', max_length=10)),
-                ('ended_at', models.DateTimeField(db_index=True, null=True)),
-                ('notes', models.TextField(blank=True, help_text="The inspector's, or why it was cancelled.")),
-                ('dispatched_by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('inspector', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='visits', to=settings.AUTH_USER_MODEL)),
-                ('inspection', models.OneToOneField(null=True, on_delete=django.db.models.deletion.PROTECT, to='inspections.inspection')),
-                ('official', models.ForeignKey(db_constraint=False, help_text="The city's record of this visit, which takes the place of our own.", null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='inspections.inspection')),
-                ('pair', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='visits', to='inspections.pair')),
-                ('venue', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='dispatches', to='inspections.venue')),
-            ],
-            options={
-                'verbose_name_plural': 'dispatches',
-                'ordering': ['-id'],
-            },
+        migrations.AddField(
+            model_name='pair',
+            name='flagged',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='inspections.venue'),
+        ),
+        migrations.AddField(
+            model_name='dispatch',
+            name='venue',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='dispatches', to='inspections.venue'),
         ),
         migrations.CreateModel(
             name='Credit',
