@@ -111,6 +111,12 @@ def fit(
     )
 
 
+def with_newcomers(estimator: Estimator, known: AirData) -> Estimator:
+    """A place whose readings began during validation takes its threshold from all of its days."""
+    late = _thresholds(known.medians(estimator.pollutant))
+    return replace(estimator, thresholds_=late | estimator.thresholds_)
+
+
 def predict(
     estimator: Estimator, data: AirData, start: pd.Timestamp, end: pd.Timestamp
 ) -> pd.DataFrame:

@@ -71,6 +71,7 @@ def timeline(cell: Conditions, episodes: Iterable[Episode]) -> dict[str, Any]:
         yaxis2=chance
         | {
             "title": {"text": "Chance"},
+            "automargin": True,
             "gridcolor": charts.GRID,
             "zeroline": False,
             "fixedrange": True,

@@ -63,6 +63,10 @@ class Conditions:
         row = self.row(-1)
         return {} if np.isnan(row["threshold"]) else row
 
+    @property
+    def lacks_threshold(self) -> bool:
+        return not (self.prediction or np.isnan(self.row(-1)["probability"]))
+
     @cached_property
     def with_tomorrow(self) -> pd.DataFrame:
         if not self.tomorrow:

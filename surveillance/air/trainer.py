@@ -9,7 +9,7 @@ from modeling.air import catalog, terms
 from modeling.air.backtest import backtest, scores
 from modeling.air.data import AirData
 from modeling.air.outlook import outlook
-from modeling.air.predict import fit, predict
+from modeling.air.predict import fit, predict, with_newcomers
 from modeling.air.scoring import Gain, tally
 from modeling.errors import CannotFit
 from modeling.models import Run
@@ -66,7 +66,7 @@ class AirTrainer(Trainer):
     def fit_one(
         self, data: AirData, pollutant: str, settings: catalog.Settings, progress: Progress
     ) -> Any:
-        return fit(data, pollutant, settings, self.today, None, progress)
+        return with_newcomers(fit(data, pollutant, settings, self.today, None, progress), data)
 
     def replay(self, settings: Settings, progress: Progress) -> pd.DataFrame:
         if (key := repr(settings)) not in self.replays:

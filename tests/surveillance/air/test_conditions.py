@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pytest
 
 from surveillance.air import measurements
 from surveillance.air.conditions import conditions
@@ -68,3 +69,17 @@ def test_a_late_feed_is_said_on_its_first_day(load, work, browse):
     work()
     assert ozone().is_behind
     assert all("needs no monitor" in client.get(url).text for url in (page, "/air/", "/"))
+
+
+def test_a_city_that_joined_late_has_a_threshold_from_its_hundredth_day(load, work, browse):
+    usual = np.random.default_rng(0).normal(35, 5, 1000).round()
+    load(pd.concat([readings(usual), readings(usual[:150], city="Elko")]))
+    load(readings(usual[:50], city="Ely"))
+    work()
+    cities = conditions(measurements.cities(), measurements.present(), days=8)
+    elko, ely, _ = (pollutants[0] for pollutants in cities)
+    known = pd.Series(usual[:149])  # the last day's reading isn't in yet
+    assert elko.prediction["threshold"] == pytest.approx(known.mean() + known.std())
+    assert not ely.prediction
+    page = browse("admin").get(f"/air/{ely.place.pk}/?pollutant=O3").text
+    assert "trained on 100 days of its readings" in page
