@@ -7,6 +7,8 @@ from surveillance.demo.simulation import BAD_KITCHENS, FLU_REGION, SMOKE_CITY, U
 from tests.servers import until
 from tests.sites import alive
 
+NEWCOMER = "alexandra.featherstonehaugh@health.example.gov"  # too wide for a phone
+
 
 def click(page, name, role="link"):
     page.get_by_role(role, name=name).first.click()
@@ -74,7 +76,7 @@ def test_the_demo_fills_itself_and_serves_each_roles_day(site, sign_in):
     check_the_planted_story(site)
     assert all(httpx.get(f"{site.url}/health/", timeout=60).json().values())
     admin = sign_in("admin", site.password)
-    newcomers_password = add_inspector(admin, "newcomer")
+    newcomers_password = add_inspector(admin, NEWCOMER)
 
     epidemiologist = sign_in("epidemiologist", site.password)
     read_signals(epidemiologist)
@@ -87,11 +89,11 @@ def test_the_demo_fills_itself_and_serves_each_roles_day(site, sign_in):
     supervisor.locator(".leaflet-popup-content a").click()
     expect(supervisor.locator("h1")).to_contain_text(f"{venue} ranks 1st")
     expect(supervisor.locator(".reasons li").first).to_be_visible()
-    supervisor.get_by_label("Inspector").select_option("newcomer")
+    supervisor.get_by_label("Inspector").select_option(NEWCOMER)
     click(supervisor, "Dispatch", "button")
-    expect(supervisor.locator(".notice.good")).to_contain_text("newcomer is dispatched")
+    expect(supervisor.locator(".notice.good")).to_contain_text(f"{NEWCOMER} is dispatched")
 
-    inspector = sign_in("newcomer", newcomers_password, width=390)
+    inspector = sign_in(NEWCOMER, newcomers_password, width=390)
     click(inspector, "My visits")
     expect(inspector.get_by_text("saved on this device")).to_be_visible()
     click(inspector, f"Open {venue}")
