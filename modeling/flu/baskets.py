@@ -18,21 +18,34 @@ class Baskets:
     """Best first, by how closely their weekly changes follow those of ILI."""
     volumes: np.ndarray
 
-    def indices(self, panel: Panel) -> np.ndarray:
-        """(weeks, places, baskets). Each place fills its baskets from the queries that it has."""
+    def filled(self, panel: Panel) -> "Filling":
+        """Each place fills its baskets from the queries that it has."""
         order = pick(np.arange(len(self.queries), dtype=float), self.queries, panel.queries)
-        volume = pick(self.volumes, self.queries, panel.queries)
-        searches = panel.searches.transpose(1, 0, 2)
-        present = ~np.isnan(searches)
-        has = present.any(axis=1) & ~np.isnan(order)
+        has = ~np.isnan(panel.searches).all(axis=0) & ~np.isnan(order)
         best_first = np.argsort(order)
         rank = np.empty(has.shape)
         rank[:, best_first] = has[:, best_first].cumsum(axis=1)
-        # A rare query is noisy, so it counts by the root of its volume and not as an equal.
         weights = has[..., None] * np.exp(-rank[..., None] / DEPTHS).clip(min=1e-9)
-        volume = np.nan_to_num(volume, nan=1)[:, None]
-        total = np.where(present, searches, 0) @ (weights / np.sqrt(volume)).astype(np.float32)
-        usual = present.astype(np.float32) @ (weights * np.sqrt(volume)).astype(np.float32)
+        # A rare query is noisy, so it counts by the root of its volume and not as an equal.
+        volume = np.nan_to_num(pick(self.volumes, self.queries, panel.queries), nan=1)[:, None]
+        root = np.sqrt(volume)
+        return Filling((weights / root).astype(np.float32), (weights * root).astype(np.float32))
+
+
+@dataclass(frozen=True)
+class Filling:
+    """Arrays of (places, queries, baskets)."""
+
+    weights: np.ndarray
+    usual: np.ndarray
+    """What a query adds to a basket at its mean volume."""
+
+    def indices(self, searches: np.ndarray) -> np.ndarray:
+        """From (weeks, places, queries) to (weeks, places, baskets)."""
+        by_place = searches.transpose(1, 0, 2)
+        present = ~np.isnan(by_place)
+        total = np.where(present, by_place, 0) @ self.weights
+        usual = present.astype(np.float32) @ self.usual
         return ratio(total, usual).transpose(1, 0, 2).astype(float)
 
 

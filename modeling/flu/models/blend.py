@@ -1,5 +1,6 @@
 """The default: one model for all places, of the change in √ILI since the newest report."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,12 +34,25 @@ class Blend:
     informed: list[Stage]
 
     def predict(self, known: Panel) -> Estimates:
+        return self.given_past(known)(known)
+
+    def given_past(self, known: Panel) -> Callable[[Panel], Estimates]:
+        """`predict` for panels that differ from this one only in the last week's search values."""
         baseline = self.baseline.predict(known)
         if not self.plain:
-            return baseline
-        record = Record(known, self.baskets.indices(known))
+            return lambda _: baseline
+        filling = self.baskets.filled(known)
+        record = Record(known, filling.indices(known.searches))
+
+        def predict(trial: Panel) -> Estimates:
+            record.index[-1:] = filling.indices(trial.searches[-1:])
+            return self._estimates(trial, record, baseline)
+
+        return predict
+
+    def _estimates(self, known: Panel, record: Record, baseline: Estimates) -> Estimates:
         unusual = self.range.unusual(known)
-        quantiles, used = baseline.quantiles, baseline.searches_used
+        quantiles, used = baseline.quantiles.copy(), baseline.searches_used.copy()
         place_ages = ages(known.ili)[-1]
         fresher = np.full(len(known.places), np.nan)
         for age in np.unique(place_ages[np.isfinite(place_ages)]).astype(int):
@@ -83,7 +97,7 @@ def _outer(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 def fit(train: Panel, settings: Settings, progress: Progress) -> Blend:
     baskets = fit_baskets(train)
-    record = Record(train, baskets.indices(train))
+    record = Record(train, baskets.filled(train).indices(train.searches))
     reported = ~np.isnan(train.ili)
     searched = reported & ~np.isnan(record.index).all(axis=2)
 

@@ -7,6 +7,8 @@ import pandas as pd
 
 from modeling.flu.catalog import MODELS
 from modeling.flu.data import FluData
+from modeling.flu.estimates import Estimates
+from modeling.flu.models.blend import Blend
 from modeling.flu.nowcast import Estimator, one_thread
 from modeling.flu.panel import WEEK, History, Panel
 from modeling.flu.queries.evidence import Evidence
@@ -73,17 +75,18 @@ def _moves(
     other = np.where(np.isnan(other + actual), actual, other)
     changed = (np.abs(other - actual) > 0).any(axis=0)
     changed &= MODELS[estimator.settings.model].uses_searches
-    trial = replace(known, searches=known.searches.copy())
+    model, trial = estimator.model, replace(known, searches=known.searches.copy())
     moves = np.zeros((len(known.queries), len(known.places)))
     with one_thread(estimator.settings.model):
-        estimate = _estimate(estimator, known)
+        predict = model.given_past(known) if isinstance(model, Blend) else model.predict
+        estimate = _medians(predict(known))
         for query in np.flatnonzero(changed):
             progress(query / len(changed), "Weighing the queries")
             trial.searches[-1] = actual
             trial.searches[-1, :, query] = other[:, query]
-            moves[query] = _estimate(estimator, trial) - estimate
+            moves[query] = _medians(predict(trial)) - estimate
     return estimate, moves
 
 
-def _estimate(estimator: Estimator, known: Panel) -> np.ndarray:
-    return estimator.model.predict(known).quantiles[:, 0].clip(min=0)
+def _medians(estimates: Estimates) -> np.ndarray:
+    return estimates.quantiles[:, 0].clip(min=0)
