@@ -1,4 +1,4 @@
-from typing import cast
+from typing import Any
 
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
@@ -14,6 +14,19 @@ from inspections.models import Inspection, Rank, Venue
 from surveillance.accounts.roles import Right
 from surveillance.api import Pages, caller, validated
 from surveillance.sources.records import count_visible
+
+
+class RecordPages(Pages):
+    """For a view of all visible records, which are slow to count one by one."""
+
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list | None:
+        self.count = count_visible(view.filter_queryset(queryset.model.stored.all()))
+        return super().paginate_queryset(queryset, request, view)
+
+    def django_paginator_class(self, rows: QuerySet, size: int) -> Paginator:  # type: ignore[override]
+        pages = Paginator(rows, size)
+        pages.count = self.count
+        return pages
 
 
 class VenueSerializer(serializers.ModelSerializer):
@@ -33,6 +46,7 @@ class Venues(viewsets.ReadOnlyModelViewSet):
     queryset = Venue.objects.order_by("pk")
     serializer_class = VenueSerializer
     filterset_fields = ["city", "postal_code", "cuisine"]
+    pagination_class = RecordPages
     lookup_value_regex = ".+"
 
     def partial_update(self, request: Request, pk: str) -> Response:
@@ -79,14 +93,6 @@ class InspectionFilter(filters.FilterSet):
     until = filters.DateFilter("date", "lte")
 
 
-class InspectionPages(Pages):
-    def django_paginator_class(self, rows: QuerySet, size: int) -> Paginator:  # type: ignore[override]
-        pages = Paginator(rows, size)
-        asked = InspectionFilter(cast(Request, self.request).query_params, Inspection.stored.all())
-        pages.count = count_visible(asked.qs)
-        return pages
-
-
 class Inspections(mixins.ListModelMixin, viewsets.GenericViewSet):
     """Imported and recorded inspections, newest first."""
 
@@ -94,4 +100,4 @@ class Inspections(mixins.ListModelMixin, viewsets.GenericViewSet):
     queryset = Inspection.objects.order_by("-date", "pk")
     serializer_class = InspectionSerializer
     filterset_class = InspectionFilter
-    pagination_class = InspectionPages
+    pagination_class = RecordPages

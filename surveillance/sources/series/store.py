@@ -24,7 +24,7 @@ from surveillance.sources.series.stretch import LABELS, Stretch, as_rows, day_nu
 
 Reshape = Callable[[pd.DataFrame], pd.DataFrame]
 SERIES_KEY = ["place", "name", "site"]
-DAILY_NAMES_PER_PART = 18  # of an export; more than any format has as columns
+DAILY_NAMES_PER_PART = 12  # of an export; more than any format has as columns
 
 
 @dataclass(frozen=True)
