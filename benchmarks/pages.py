@@ -1,7 +1,6 @@
 """The time that each page and list endpoint takes, through a real server."""
 
 import re
-import statistics
 import time
 from pathlib import Path
 
@@ -35,20 +34,33 @@ def milliseconds(client: httpx.Client, path: str) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
-def time_pages(site: Site, client: httpx.Client) -> pd.Series:
-    """Median milliseconds, and the web process's peak megabytes before and after the downloads."""
-    ids = {name: site.one(query) for name, query in IDS.items()}
+def time_pages(sites: dict[str, Site], clients: dict[str, httpx.Client]) -> pd.DataFrame:
+    """Median milliseconds, and the web process's peak megabytes before and after the downloads.
+
+    The sites take turns at each request, so that the machine's ups and downs fall on all alike.
+    """
+    ids = {size: {name: site.one(sql) for name, sql in IDS.items()} for size, site in sites.items()}
+
+    def one_round(page: str) -> dict[str, float]:
+        return {size: milliseconds(clients[size], page.format(**ids[size])) for size in sites}
+
+    def peaks() -> dict[str, float]:
+        return {size: web_peak(site) for size, site in sites.items()}
+
+    routes = sites["demo"].output("shell", "-v0", "-c", ROUTES).split()
     fixed = [
-        path for path in site.output("shell", "-v0", "-c", ROUTES).split() if "999" not in path
+        path
+        for path in routes
+        if "999" not in path
+        and clients["demo"].get(path).status_code != httpx.codes.METHOD_NOT_ALLOWED
     ]
-    figures = {}
-    for page in [*fixed, *CHOSEN]:
-        path = page.format(**ids)
-        if client.get(path).status_code != httpx.codes.METHOD_NOT_ALLOWED:
-            figures[page] = statistics.median(milliseconds(client, path) for _ in range(REPEATS))
-    figures["peak MB, pages"] = web_peak(site)
-    figures |= {path: milliseconds(client, path) for path in DOWNLOADS}
-    return pd.Series(figures | {"peak MB, downloads too": web_peak(site)})
+    figures = {
+        page: pd.DataFrame(one_round(page) for _ in range(REPEATS)).median().to_dict()
+        for page in [*fixed, *CHOSEN]
+    }
+    figures["peak MB, pages"] = peaks()
+    figures |= {path: one_round(path) for path in DOWNLOADS}
+    return pd.DataFrame(figures | {"peak MB, downloads too": peaks()}).T
 
 
 def web_peak(site: Site) -> float:

@@ -10,7 +10,7 @@ import argparse
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import httpx
@@ -42,8 +42,12 @@ def demo() -> Iterator[Site]:
 def city(data: Path, backup: Path, times: int = 1) -> Iterator[Site]:
     with restored(data, backup, times=times) as site:
         site.serve()
-        until(lambda: not site.one(UNFINISHED), PATIENCE_SECONDS)
+        finish_runs(site)
         yield site
+
+
+def finish_runs(site: Site) -> None:
+    until(lambda: not site.one(UNFINISHED), PATIENCE_SECONDS)
 
 
 def complaint_seconds(site: Site, client: httpx.Client) -> float:
@@ -56,14 +60,19 @@ def complaint_seconds(site: Site, client: httpx.Client) -> float:
     return time.perf_counter() - start
 
 
-def measure(site: Site) -> tuple[pd.Series, pd.DataFrame]:
-    site.accounts("inspector", 40)
-    client = site.client(*site.accounts("admin"))
-    pages = time_pages(site, client)
-    pages["from a complaint to the ranking"] = 1000 * complaint_seconds(site, client)
-    until(lambda: not site.one(UNFINISHED), PATIENCE_SECONDS)
-    site.stop()
-    return pages, time_commands(site)
+def measure(sites: dict[str, Site]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    clients, commands = {}, {}
+    for size, site in sites.items():
+        site.accounts("inspector", 40)
+        clients[size] = site.client(*site.accounts("admin"))
+    pages = time_pages(sites, clients)
+    for size, site in sites.items():
+        seconds = complaint_seconds(site, clients[size])
+        pages.loc["from a complaint to the ranking", size] = 1000 * seconds
+        finish_runs(site)
+        site.stop()
+        commands[size] = time_commands(site)
+    return pages, pd.concat(commands, axis=1)
 
 
 def main() -> None:
@@ -72,17 +81,14 @@ def main() -> None:
     parser.add_argument("city", type=Path)
     parser.add_argument("tenfold", type=Path, nargs="?")
     options = parser.parse_args()
-    sites = {"demo": demo(), "city": city(options.data, options.city)}
+    wanted = {"demo": demo(), "city": city(options.data, options.city)}
     if options.tenfold:
-        sites["tenfold"] = city(options.data, options.tenfold, times=10)
-    pages, commands = {}, {}
-    for size, made in sites.items():
-        with made as site:
-            pages[size], commands[size] = measure(site)
-    table = pd.DataFrame(pages)
+        wanted["tenfold"] = city(options.data, options.tenfold, times=10)
+    with ExitStack() as held:
+        table, commands = measure({size: held.enter_context(site) for size, site in wanted.items()})
     ratios = (table / table.shift(axis=1)).iloc[:, 1:].add_suffix(" ÷ the size before")
     print("Milliseconds", table.round().join(ratios.round(1)).to_string(), sep="\n")
-    print("CPU time and peak memory", pd.concat(commands, axis=1).round(1).to_string(), sep="\n")
+    print("CPU time and peak memory", commands.round(1).to_string(), sep="\n")
 
 
 if __name__ == "__main__":
