@@ -18,8 +18,9 @@ def frame(table: Table) -> pd.DataFrame:
 
 
 def written(table: Table) -> list[list[str]]:
-    """Its first rows, as text. The CSV has them all."""
-    rows = table["data"][:MOST_ROWS_SHOWN]
+    """Its first rows, as text, unless they mean something only when drawn. The CSV has them all."""
+    is_picture = table["plot"] and table["plot"]["kind"] == "linked"
+    rows = [] if is_picture else table["data"][:MOST_ROWS_SHOWN]
     return [[cell if isinstance(cell, str) else score(cell) for cell in row] for row in rows]
 
 

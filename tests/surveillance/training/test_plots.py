@@ -29,10 +29,11 @@ def test_a_heatmap_keeps_the_order_of_the_table():
     assert trace["z"] == [[0.5, None], [-0.1, 0.3]]
 
 
-def test_a_long_table_is_drawn_whole_with_its_links_but_printed_in_part():
+def test_a_long_table_is_drawn_whole_but_printed_in_part_and_bare_points_not_at_all():
     rows = pd.DataFrame({"x": range(1000), "y": 0, "who": ["a", "b"] * 500})
+    assert len(shown(rows, Plot("x", "y", "who"))["rows"]) == findings.MOST_ROWS_SHOWN
     table = shown(rows.assign(pair=rows.x // 2), Plot("x", "y", "who", "linked", link="pair"))
     links, first, second = table["chart"]["data"]
     assert links["x"][:6] == [0, 1, None, 2, 3, None]
     assert len(first["x"]) == len(second["x"]) == 500
-    assert len(table["rows"]) == findings.MOST_ROWS_SHOWN
+    assert table["rows"] == []

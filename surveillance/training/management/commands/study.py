@@ -20,4 +20,7 @@ class Command(SiteCommand):
         self.stdout.write(run.outcome)
         for table in run.findings["tables"]:
             self.stdout.write(f"\n{table['title']}")
-            self.print_table(table["columns"], findings.written(table))
+            if rows := findings.written(table):
+                self.print_table(table["columns"], rows)
+            if len(rows) < len(table["data"]):
+                self.stdout.write(f"The page of run {run.pk} has all of it, with a CSV.")
