@@ -1,6 +1,6 @@
 """Runs every speed benchmark, one after another: python -m benchmarks DATA [NAME...]
 
-It takes about three hours, and needs an otherwise idle machine.
+It takes over an hour, and needs an otherwise idle machine.
 """
 
 import argparse
