@@ -3,7 +3,7 @@
     python -m benchmarks.text_stream DATA
 
 The stream is the Chicago test tweets mixed into the background posts, so 1% of it reports
-an illness. Times are CPU seconds, with the network already loaded.
+an illness. Times are CPU seconds, with the networks already loaded.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from modeling.text.classify import Classifier, fit, predict
 
 def timed(estimator: Classifier, texts: pd.Series) -> tuple[pd.Series, float]:
     """Which texts are flagged, and the seconds that it took."""
-    predict(estimator, ["food poisoning"])
+    predict(estimator, ["food poisoning", "食中毒"])  # one for each encoder
     start = time.process_time()
     flagged = predict(estimator, texts)["sick"] == 1
     return flagged, time.process_time() - start
