@@ -14,6 +14,7 @@ MUTED = "#5d6670"
 GRID = "#e6e2d8"
 ESTIMATE = "#1b64a8"
 WARNING = "#a8480c"
+AXIS = {"gridcolor": GRID, "zeroline": False, "automargin": True}
 # Okabe and Ito's colours, which stay apart under every kind of colour blindness.
 SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", INK)
 
@@ -74,7 +75,6 @@ def shade(start: object, end: object, colour: str = WARNING) -> dict[str, Any]:
 
 def chart(traces: list[Any], **layout: Any) -> dict[str, Any]:
     """What `charts.js` draws. NaN becomes null."""
-    axis = {"gridcolor": GRID, "zeroline": False, "automargin": True}
     shared = {
         "font": {"family": "system-ui, sans-serif", "size": 12, "color": MUTED},
         "paper_bgcolor": "rgba(0,0,0,0)",
@@ -85,8 +85,8 @@ def chart(traces: list[Any], **layout: Any) -> dict[str, Any]:
         "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
     }
     layout["xaxis"] = (
-        axis | {"showgrid": False, "hoverformat": "%-d %b %Y"} | layout.get("xaxis", {})
+        AXIS | {"showgrid": False, "hoverformat": "%-d %b %Y"} | layout.get("xaxis", {})
     )
-    layout["yaxis"] = axis | layout.get("yaxis", {})
+    layout["yaxis"] = AXIS | layout.get("yaxis", {})
     figure = {"data": [trace.to_plotly_json() for trace in traces], "layout": shared | layout}
     return json.loads(to_json_plotly(figure))

@@ -68,13 +68,6 @@ def timeline(cell: Conditions, episodes: Iterable[Episode]) -> dict[str, Any]:
         annotations=[label for _, label in rules],
         xaxis={"range": [str(first), str(last)], "anchor": "y2", "tickformat": "%-d %b"},
         yaxis={"domain": [0.23, 1], "rangemode": "tozero", "title": {"text": cell.unit}},
-        yaxis2=chance
-        | {
-            "title": {"text": "Chance"},
-            "automargin": True,
-            "gridcolor": charts.GRID,
-            "zeroline": False,
-            "fixedrange": True,
-        },
+        yaxis2=charts.AXIS | chance | {"title": {"text": "Chance"}, "fixedrange": True},
         hoversubplots="axis",
     )
